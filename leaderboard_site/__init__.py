@@ -1,0 +1,3 @@
+from leaderboard_site.celery import app as celery_app
+
+__all__ = ["celery_app"]
