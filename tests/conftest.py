@@ -1,0 +1,111 @@
+import uuid
+from contextlib import ExitStack
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+
+from tests.support.api import Api
+from tests.support.plugin import MARIADB, REDIS
+from tests.support.service import Service
+from tests.support.stores import Stores
+
+
+@pytest.fixture(scope="session")
+def redis_server(pytestconfig):
+    """The Redis of this process's settings. A test may kill or freeze it."""
+    return pytestconfig.stash[REDIS]
+
+
+@pytest.fixture(scope="session")
+def mariadb(pytestconfig):
+    """A MariaDB server. With --database=mariadb it holds the ledger of this process's settings."""
+    return pytestconfig.stash[MARIADB].start()
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_test_environment, django_db_blocker, redis_server):
+    """The database is private already, so use it as it is: a subprocess then finds the same one."""
+    with django_db_blocker.unblock():
+        call_command("migrate", verbosity=0)
+        return Stores(redis_server)
+
+
+@pytest.fixture
+def _django_db_helper(request, django_db_setup, django_db_blocker, redis_server):
+    """What `db`, `transactional_db` and the `django_db` mark all use.
+
+    The service commits for real and opens side connections, so no test can run inside a transaction.
+    """
+    servers = [redis_server]
+    if connection.vendor == "mysql":
+        servers.append(request.getfixturevalue("mariadb"))
+    with django_db_blocker.unblock():
+        django_db_setup.empty()
+        yield
+        for server in servers:
+            server.thaw()
+            server.start()
+        connection.close()
+
+
+@pytest.fixture
+def stores(transactional_db, django_db_setup):
+    """`stores.empty()` starts afresh, as a property test must for each example."""
+    return django_db_setup
+
+
+@pytest.fixture
+def make_key(transactional_db):
+    from scores.actions.keys import create_key
+
+    def make_key(scope="admin", boards=()):
+        return create_key(f"{scope}-{uuid.uuid4().hex[:8]}", scope, boards=boards, actor="tests")
+
+    return make_key
+
+
+@pytest.fixture
+def work(transactional_db):
+    """`work()` does at once whatever beat and the workers would do now."""
+    from scores.actions.upkeep import run_due_work
+
+    return run_due_work
+
+
+@pytest.fixture
+def api(make_key):
+    """The API in this process, with an admin key and the board `main` ready."""
+    from scores.actions.boards import ensure_main_board
+    from scores.actions.upkeep import recover_all
+
+    ensure_main_board()
+    recover_all()
+    return Api(make_key("admin"))
+
+
+@pytest.fixture
+def running():
+    """`running(server)` starts a RedisServer, MariaDB or Service, and removes it after the test."""
+    with ExitStack() as stack:
+
+        def running(server):
+            stack.enter_context(server)
+            stack.callback(lambda: print(server.log[-8000:]))  # pytest shows it if the test fails
+            return server
+
+        yield running
+
+
+@pytest.fixture
+def new_database_url(request):
+    """An empty database of the kind under test, for a Service: None stands for its own SQLite."""
+    if request.config.option.database == "mariadb":
+        return request.getfixturevalue("mariadb").create_database()
+    return None
+
+
+@pytest.fixture
+def service(running, new_database_url):
+    """A whole running service, with stores of its own."""
+    return running(Service(new_database_url))

@@ -1,0 +1,49 @@
+"""Point Django's settings at private stores. A plugin, since pytest-django loads them before any conftest."""
+
+import os
+import tempfile
+
+import pytest
+
+from tests.support.servers import MariaDB, RedisServer
+from tests.support.service import SETTINGS
+
+REDIS = pytest.StashKey[RedisServer]()
+MARIADB = pytest.StashKey[MariaDB]()
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--database", choices=["sqlite", "mariadb"], default="sqlite", help="the ledger (default: sqlite)"
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config):
+    data_dir = tempfile.TemporaryDirectory(prefix="lb-test-")
+    redis = early_config.stash[REDIS] = RedisServer()
+    # Commits still survive kill -9, without waiting for the disk.
+    mariadb = early_config.stash[MARIADB] = MariaDB({"innodb-flush-log-at-trx-commit": 2})
+    for clean_up in (data_dir.cleanup, redis.close, mariadb.close):
+        early_config.add_cleanup(clean_up)
+
+    # The tests empty their stores, so they must never inherit a real one.
+    for name in list(filter(SETTINGS.match, os.environ)):
+        del os.environ[name]
+    os.environ.update(LEADERBOARD_DATA_DIR=data_dir.name, REDIS_URL=redis.start().url)
+    if early_config.known_args_namespace.database == "mariadb":
+        os.environ["DATABASE_URL"] = mariadb.start().url
+
+
+def pytest_report_header(config):
+    return f"database: {config.option.database}"
+
+
+def pytest_collection_modifyitems(config, items):
+    database = config.option.database
+    kept, dropped = [], []
+    for item in items:
+        marker = item.get_closest_marker("only_on")
+        (dropped if marker and marker.args != (database,) else kept).append(item)
+    config.hook.pytest_deselected(items=dropped)
+    items[:] = kept
