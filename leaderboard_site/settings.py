@@ -1,18 +1,60 @@
 """Every setting comes from the environment; docs/configuration.md lists them."""
 
+import os
+from ipaddress import ip_network
 from pathlib import Path
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from leaderboard_site import broker, data_folder, logs
+
 env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent
 
-DATA_DIR = Path(env.str("LEADERBOARD_DATA_DIR", "data")).resolve()
-SECRET_KEY = env.str("SECRET_KEY", "to-be-generated")
+DATA_DIR = Path(os.environ.get("LEADERBOARD_DATA_DIR") or "data").expanduser().resolve()
+# Not through `env`, which would take a key that starts with $ for the name of another variable.
+SECRET_KEY = os.environ.get("SECRET_KEY") or data_folder.generated_token(DATA_DIR, "secret_key")
 DEBUG = False
-ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
-TRUSTED_PROXIES = env.list("TRUSTED_PROXIES", default=[])
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = env.str("ALLOWED_HOSTS", "").replace(",", " ").split() or LOOPBACK_HOSTS
+try:
+    TRUSTED_PROXIES = [
+        str(ip_network(proxy, strict=False))
+        for proxy in env.str("TRUSTED_PROXIES", "").replace(",", " ").split()
+    ]
+except ValueError as error:
+    raise ImproperlyConfigured(f"TRUSTED_PROXIES: {error}.") from None
+LEADERBOARD_WEB_THREADS = env.int("LEADERBOARD_WEB_THREADS", 4)
+
+# A proxy in front is taken to serve TLS. Only staff are redirected: health checks come over plain HTTP.
+HTTPS = env.bool("LEADERBOARD_HTTPS", bool(TRUSTED_PROXIES))
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_REDIRECT_EXEMPT = [r"^(?!admin/)"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+# HSTS for subdomains, and preloading it, bind other sites. That is for the domain's owner to choose.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+    for rule in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "line": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": "%Y-%m-%dT%H:%M:%SZ"}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"filters": [logs.is_crash]},
+        "django.security.DisallowedHost": {"filters": [logs.without_traceback]},
+        **{app: {"level": "INFO"} for app in ("leaderboard_site", "players", "scores")},
+    },
+}
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 LEADERBOARD_ACK = env.str("LEADERBOARD_ACK", "auto")
 if LEADERBOARD_ACK not in ("auto", "journal", "ledger"):
@@ -50,7 +92,7 @@ WSGI_APPLICATION = "leaderboard_site.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [PACKAGE_DIR.parent / "templates"],
+        "DIRS": [PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates"],  # installed; in a checkout
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -71,8 +113,9 @@ TIME_ZONE = "UTC"
 if env.str("DATABASE_URL", ""):
     ledger = env.db_url("DATABASE_URL")
 else:
-    ledger = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "ledger.sqlite3"}
+    ledger = {"ENGINE": "django.db.backends.sqlite3", "NAME": "ledger.sqlite3"}
 if ledger["ENGINE"].endswith("sqlite3"):
+    ledger["NAME"] = data_folder.path_in(DATA_DIR, ledger["NAME"])
     ledger_options = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
@@ -96,7 +139,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Redis
 
 PRIVATE_REDIS = not env.str("REDIS_URL", "")
-REDIS_URL = env.str("REDIS_URL", "") or f"unix://{DATA_DIR / 'redis.sock'}"
+REDIS_URL = env.str("REDIS_URL", "") or f"unix://{data_folder.redis_socket(DATA_DIR)}"
 CACHES = {
     "default": {
         "BACKEND": "django_redis.cache.RedisCache",
@@ -112,7 +155,9 @@ CACHES = {
 
 # Celery. The queue "persist" has a worker to itself, so that no long job holds up the ledger.
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or REDIS_URL.replace("unix://", "redis+socket://")
+CELERY_BROKER_URL = broker.broker_url(REDIS_URL, env.str("CELERY_BROKER_URL", ""))
+# Celery would prefer the variable, in its raw spelling, to the setting above, but not to these.
+CELERY_BROKER_READ_URL = CELERY_BROKER_WRITE_URL = CELERY_BROKER_URL
 CELERY_TASK_DEFAULT_QUEUE = "jobs"
 CELERY_TASK_QUEUES: dict[str, dict] = {"persist": {}, "jobs": {}}
 CELERY_TASK_IGNORE_RESULT = True

@@ -1,6 +1,7 @@
 """Point Django's settings at private stores. A plugin, since pytest-django loads them before any conftest."""
 
 import os
+import signal
 import tempfile
 
 import pytest
@@ -26,6 +27,7 @@ def pytest_load_initial_conftests(early_config):
     mariadb = early_config.stash[MARIADB] = MariaDB({"innodb-flush-log-at-trx-commit": 2})
     for clean_up in (data_dir.cleanup, redis.close, mariadb.close):
         early_config.add_cleanup(clean_up)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the clean-ups run
 
     # The tests empty their stores, so they must never inherit a real one.
     for name in list(filter(SETTINGS.match, os.environ)):
