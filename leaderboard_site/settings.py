@@ -161,6 +161,16 @@ CELERY_BROKER_READ_URL = CELERY_BROKER_WRITE_URL = CELERY_BROKER_URL
 CELERY_TASK_DEFAULT_QUEUE = "jobs"
 CELERY_TASK_QUEUES: dict[str, dict] = {"persist": {}, "jobs": {}}
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_BEAT_SCHEDULE = {
+    "watch journals": {"task": "scores.tasks.watch_journals", "schedule": 1, "options": {"queue": "persist"}},
+    "watch windows": {"task": "scores.tasks.watch_windows", "schedule": 1, "options": {"queue": "jobs"}},
+}
+CELERY_BEAT_SCHEDULER = "leaderboard_site.ticks:Scheduler"
+CELERY_WORKER_CONSUMER = "leaderboard_site.ticks:Consumer"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 32  # a thread pool that hits its prefetch limit idles for a second
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_TASK_PUBLISH_RETRY = False  # the next tick sends it again
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0}
 
 REST_FRAMEWORK = {
     "UNAUTHENTICATED_USER": None,

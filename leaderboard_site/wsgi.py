@@ -1,0 +1,18 @@
+import os
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "leaderboard_site.settings")
+site = get_wsgi_application()
+
+from leaderboard_site.proxies import trust_proxies  # noqa: E402
+from scores.api import application as api  # noqa: E402
+
+
+@trust_proxies
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    """Sessions, CSRF and messages are for staff. The API's requests skip them all."""
+    handler = api.application if environ.get("PATH_INFO", "").startswith(api.PATHS) else site
+    return handler(environ, start_response)

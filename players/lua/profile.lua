@@ -1,0 +1,41 @@
+-- Library: names and avatars, spread over small hashes that Redis stores compactly.
+--   <profiles><bucket>  hash    digest of the id -> [name set at, name, avatar set at, avatar]
+--   <profiles>stamp     string  the run_id once every profile is loaded; run_id .. nonce while loading
+local PROFILE_BUCKETS = 131072
+
+local function profile_place(profiles, user)
+  local digest = redis.sha1hex(user)
+  return profiles .. tonumber(string.sub(digest, 1, 5), 16) % PROFILE_BUCKETS, string.sub(digest, 6, 17)
+end
+
+local function profiles_complete(profiles, run_id)
+  return call('GET', profiles .. 'stamp') == run_id
+end
+
+-- Still packed; false if there is none.
+local function read_profile(profiles, user)
+  return call('HGET', profile_place(profiles, user))
+end
+
+-- Each half changes only to a later value, so writers need no order. false stands for "not set".
+local function write_profile(profiles, user, name_at, name, avatar_at, avatar)
+  local key, field = profile_place(profiles, user)
+  local old = call('HGET', key, field)
+  local profile = old and cmsgpack.unpack(old) or {0, false}
+  if name_at >= profile[1] then
+    profile[1], profile[2] = name_at, name or false
+  end
+  if avatar_at and avatar_at > 0 and avatar_at >= (profile[3] or 0) then
+    profile[3], profile[4] = avatar_at, avatar or false
+  end
+  call('HSET', key, field, pack(profile))
+end
+
+-- The packed list of these users' profiles.
+local function pack_profiles(profiles, users)
+  local packed = {'\220' .. struct.pack('>H', #users)}
+  for index, user in ipairs(users) do
+    packed[index + 1] = read_profile(profiles, user) or '\192'
+  end
+  return table.concat(packed)
+end

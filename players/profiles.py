@@ -1,0 +1,81 @@
+"""Reads and changes names and avatars, keeping SQL and the cache in step."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from leaderboard_site.stores import clock, sql
+from leaderboard_site.stores.breaker import Unavailable
+from players import cache
+from players.cache import Profile
+from players.models import Player, StaleProfile
+
+CHUNK_SIZE = 900
+
+
+def look_up(user_ids: Sequence[str]) -> list[Profile | None]:
+    """From the cache, and from SQL only while the cache is loading or down. Never fails."""
+    cached: list[Profile | None] = [None] * len(user_ids)
+    with suppress(Unavailable):
+        complete, cached = cache.read(user_ids)
+        if complete:
+            return cached
+    with suppress(Unavailable), sql.hurried():
+        stored = _stored(Player.objects.filter(user_id__in=user_ids))
+        return [_newer(stored.get(user_id), known) for user_id, known in zip(user_ids, cached, strict=True)]
+    return cached
+
+
+def update(user_id: str, changes: Mapping[str, str | None]) -> Player:
+    """Sets or clears `name` and `avatar`, creating the player if need be."""
+    player = _store(user_id, changes)
+    with suppress(Unavailable):
+        refresh_stale([user_id])
+    return player
+
+
+def refresh_stale(user_ids: Collection[str] | None = None) -> None:
+    """Brings the cache the changes that were made in SQL directly."""
+    notes = StaleProfile.objects.order_by("id")
+    if user_ids is not None:
+        notes = notes.filter(user_id__in=user_ids)
+    while chunk := list(notes[:CHUNK_SIZE]):
+        erased = {note.user_id: Profile(note.changed_at, None, note.changed_at, None) for note in chunk}
+        cache.write(erased | _stored(Player.objects.filter(user_id__in=erased)))
+        StaleProfile.objects.filter(id__in=[note.id for note in chunk]).delete()
+
+
+def load_cache() -> None:
+    described = Player.objects.filter(Q(name_set_at__gt=0) | Q(avatar_set_at__gt=0))
+    last_id = Player.objects.order_by("id").values_list("id", flat=True).last() or 0
+    for after in range(0, last_id, 2 * CHUNK_SIZE):
+        cache.write(_stored(described.filter(id__gt=after, id__lte=after + 2 * CHUNK_SIZE)))
+
+
+@sql.retry_races
+@transaction.atomic
+def _store(user_id: str, changes: Mapping[str, str | None]) -> Player:
+    player = Player.objects.select_for_update().filter(user_id=user_id).first() or Player(
+        user_id=user_id, name_set_at=0, avatar_set_at=0
+    )
+    now = max(clock.now(), player.name_set_at + 1, player.avatar_set_at + 1)
+    if "name" in changes:
+        player.name, player.name_set_at = changes["name"], now
+    if "avatar" in changes:
+        player.avatar, player.avatar_set_at = changes["avatar"], now
+    player.save()
+    StaleProfile.objects.create(user_id=user_id, changed_at=now)
+    return player
+
+
+def _stored(players: QuerySet[Player]) -> dict[str, Profile]:
+    rows = players.values_list("user_id", "name_set_at", "name", "avatar_set_at", "avatar")
+    return {row[0]: Profile(*row[1:]) for row in rows}
+
+
+def _newer(stored: Profile | None, cached: Profile | None) -> Profile | None:
+    if stored and cached and cached.name_set_at > stored.name_set_at:  # the name is still in a journal
+        return Profile(cached.name_set_at, cached.name, stored.avatar_set_at, stored.avatar)
+    return stored or cached

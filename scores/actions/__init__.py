@@ -1,0 +1,1 @@
+"""Every write. Call these outside any transaction: they commit before they tell Redis."""

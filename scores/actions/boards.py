@@ -1,0 +1,125 @@
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from django.utils import timezone
+
+from leaderboard_site.stores import clock, sql
+from leaderboard_site.stores.breaker import Unavailable
+from scores.actions import catalog
+from scores.actions.checkpoints import lock_all
+from scores.actions.persist import catch_up
+from scores.actions.rebuild import recover
+from scores.live import state
+from scores.models import AuditEntry, Board, Checkpoint
+from scores.models.boards import new_uid
+from scores.rules.board_settings import BoardSettings, describe
+from scores.rules.boards import MAIN_BOARD, BoardRules
+from scores.rules.refusals import BoardReplaced, Code, Refusal, invalid
+from scores.rules.times import to_datetime
+
+Action = AuditEntry.Action
+
+
+@sql.retry_races
+def create_board(given: Mapping[str, Any], actor: str) -> Board:
+    settings = BoardSettings.of_new_board(given)
+    with catalog.changing():
+        board = _create(settings, actor)
+    _bring_into_service(board.rules)
+    return board
+
+
+@sql.retry_races
+def ensure_main_board() -> None:
+    with catalog.changing() as row:
+        if row.had_main_board or Board.objects.filter(slug=MAIN_BOARD).exists():
+            row.had_main_board = True
+            return
+        row.had_main_board = True
+        board = _create(BoardSettings.of_new_board({"slug": MAIN_BOARD}), actor="service")
+    _bring_into_service(board.rules)
+
+
+@sql.retry_races
+def change_board(board_pk: int, changes: Mapping[str, Any], actor: str) -> Board:
+    with catalog.changing():
+        board = _locked(board_pk)
+        before = board.rules
+        settings = BoardSettings.of_changed_board(before, changes, clock.now())
+        if fixed := settings.fixed_fields_changed(before):
+            _retire_unused(board, fixed[0])
+        _save(board, settings)
+        old, new = describe(before), describe(board.rules)
+        if differences := {field: [old[field], new[field]] for field in old if old[field] != new[field]}:
+            AuditEntry.objects.create(
+                actor=actor, action=Action.CHANGE_BOARD, board=board, details=differences
+            )
+    if fixed:
+        with suppress(Unavailable):
+            state.drop(before)
+        _bring_into_service(board.rules)
+    return board
+
+
+@sql.retry_races
+def delete_board(rules: BoardRules, actor: str) -> None:
+    """Frees the slug at once. A later tick deletes the rows."""
+    with suppress(Unavailable):
+        catch_up(rules.all_partitions())  # the names in its journal outlive the board
+    with catalog.changing():
+        board = _locked(rules.id)
+        AuditEntry.objects.create(
+            actor=actor, action=Action.DELETE_BOARD, board=board, details={"slug": board.slug}
+        )
+        board.slug, board.deleted_at = f"~{board.uid}", timezone.now()
+        board.save()
+        board.checkpoints.all().delete()
+    with suppress(Unavailable):
+        state.drop(board.rules)
+
+
+def _create(settings: BoardSettings, actor: str) -> Board:
+    board = Board()
+    _save(board, settings)
+    AuditEntry.objects.create(
+        actor=actor, action=Action.CREATE_BOARD, board=board, details=describe(board.rules)
+    )
+    return board
+
+
+def _locked(board_pk: int) -> Board:
+    board = Board.objects.filter(pk=board_pk).first()
+    if board is None:
+        raise BoardReplaced
+    lock_all(board.rules.all_partitions())  # before the board's row, as persist takes them
+    return Board.objects.select_for_update().get(pk=board_pk)
+
+
+def _save(board: Board, settings: BoardSettings) -> None:
+    if Board.objects.filter(slug=settings.slug).exclude(pk=board.pk).exists():
+        raise Refusal(Code.BOARD_EXISTS, f"there is a board {settings.slug} already", "slug")
+    for field, value in settings:
+        is_time = field in ("starts_at", "ends_at") and value is not None
+        setattr(board, field, to_datetime(value) if is_time else value)
+    board.save()
+    if not board.checkpoints.exists():
+        partitions = board.rules.all_partitions()
+        Checkpoint.objects.bulk_create(Checkpoint(tag=partition.tag, board=board) for partition in partitions)
+
+
+def _retire_unused(board: Board, field: str) -> None:
+    """Moves the board to new Redis keys, so that a process which still has the old rules cannot write."""
+    if board.windows.exists() or not all(
+        state.disarm(partition, only_if_unused=True) for partition in board.rules.all_partitions()
+    ):
+        raise invalid(field, "cannot change once the board has an event")
+    board.checkpoints.all().delete()
+    board.marks.all().delete()
+    board.uid = new_uid()
+
+
+def _bring_into_service(board: BoardRules) -> None:
+    with suppress(Unavailable, BoardReplaced):  # or else the next tick does
+        for partition in board.all_partitions():
+            recover(partition, wait_seconds=5)

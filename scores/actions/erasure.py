@@ -1,0 +1,95 @@
+"""Removes who a player was, and keeps what they scored."""
+
+import secrets
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+
+from leaderboard_site.stores import bulk, clock, sql
+from players import profiles
+from players.models import Player, StaleProfile
+from scores.actions import ledger
+from scores.actions.bans import lock_player, partitions_of
+from scores.actions.checkpoints import LedgerBehind, is_ledger_behind
+from scores.actions.persist import catch_up
+from scores.actions.repair import repair
+from scores.live import state
+from scores.live.scripts import NotReady
+from scores.models import AuditEntry, Board, Event, RepairMark, SetAside
+from scores.models.ledger import ERASED_PREFIX
+from scores.rules.boards import slot_of
+from scores.rules.times import MINUTE
+
+
+def erase(player: Player, actor: str) -> Player:
+    """Needs both stores. If it fails before the id has changed, it can simply be run again."""
+    user_id = player.user_id
+    partitions = partitions_of(user_id)
+    for partition, live in zip(partitions, state.inspect(partitions), strict=True):
+        if not live.ready:
+            raise NotReady(partition)
+        if is_ledger_behind(partition):
+            raise LedgerBehind(partition)
+    catch_up(partitions)
+    for deleted in Board.including_deleted.exclude(deleted_at=None):
+        state.drop(deleted.rules)
+
+    scrubbed_through = _scrub_events(player, {})
+    player = _anonymise(player.pk, scrubbed_through, actor)
+    for partition in partitions_of(user_id):
+        repair(partition, {user_id, player.user_id})  # in one script, so nobody's rank moves
+    profiles.refresh_stale([user_id])
+    return player
+
+
+def _scrub_events(player: Player, done: dict[int, int]) -> dict[int, int]:
+    """Those from the given position of each board on. Returns the positions reached."""
+    reached = dict(done)
+    for board_pk in Board.including_deleted.values_list("pk", flat=True):
+        events = Event.objects.filter(board_id=board_pk, player=player, event_id__isnull=False).order_by(
+            "position"
+        )
+        while chunk := list(
+            events.filter(position__gte=reached.get(board_pk, 0)).values_list("pk", "position")[
+                : bulk.IN_LIST_SIZE
+            ]
+        ):
+            scrubbed = Event.objects.filter(pk__in=[pk for pk, _ in chunk])
+            scrubbed.update(event_id=None, name=None, proof_ref=None, metadata=None)
+            reached[board_pk] = chunk[-1][1]
+    return reached
+
+
+@sql.retry_races
+@transaction.atomic(durable=True)
+def _anonymise(player_pk: int, scrubbed_through: dict[int, int], actor: str) -> Player:
+    player, boards = lock_player(player_pk)
+    user_id = player.user_id
+    # Events may have come since, and one from a journal may be placed before one that was queued.
+    _scrub_events(player, {board_pk: position - MINUTE for board_pk, position in scrubbed_through.items()})
+    AuditEntry.objects.filter(player=player).update(reason="")
+    reuses_their_id = Event.objects.filter(board=OuterRef("board"), digest=OuterRef("digest"), player=player)
+    unreadable = Q(cause=SetAside.Cause.UNREADABLE, content__contains=user_id)
+    SetAside.objects.filter(Q(user_id=user_id) | Exists(reuses_their_id) | unreadable).delete()
+    if player.erased:
+        return player
+
+    RepairMark.objects.filter(user_id=user_id).exclude(board_id__in=[board.id for board in boards]).delete()
+    changed_at = max(clock.now(), player.name_set_at + 1, player.avatar_set_at + 1)
+    StaleProfile.objects.create(user_id=user_id, changed_at=changed_at)
+    player.user_id, player.erased = _anonymous_id(user_id), True
+    player.name = player.avatar = None
+    player.name_set_at = player.avatar_set_at = 0
+    player.save()
+    AuditEntry.objects.create(actor=actor, action=AuditEntry.Action.ERASE, player=player)
+    for board in boards:
+        ledger.mark_for_repair(board, [(user_id, None), (player.user_id, None)])
+    return player
+
+
+def _anonymous_id(user_id: str) -> str:
+    """Random, but in the same partition as the old id on every board."""
+    slot = slot_of(user_id)
+    while slot_of(candidate := ERASED_PREFIX + secrets.token_hex(10)) != slot:
+        pass
+    return candidate

@@ -1,0 +1,145 @@
+"""Moves journals into the ledger."""
+
+import logging
+import math
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import msgspec
+from django.db import DataError, transaction
+
+from leaderboard_site.stores import clock, sql
+from leaderboard_site.stores.breaker import Unavailable
+from players.models import StaleProfile
+from scores.actions import ledger
+from scores.actions.checkpoints import Agreement, LedgerBehind, compare, locked
+from scores.live import journal, state
+from scores.live.journal import Record
+from scores.live.state import State
+from scores.models import Checkpoint, SetAside
+from scores.queries import catalog
+from scores.rules.boards import BoardRules, Partition
+from scores.rules.events import ERASED, Entry
+from scores.rules.refusals import BoardReplaced
+
+logger = logging.getLogger(__name__)
+
+BATCH_SIZE = 5_000
+BAD_ENTRY_ERRORS = (msgspec.DecodeError, DataError, OverflowError, ValueError)
+
+
+def persist(partition: Partition, seconds: float = math.inf) -> None:
+    """Everything journaled before the call, unless `seconds` run out first."""
+    deadline, target = time.monotonic() + seconds, None
+    while True:
+        try:
+            live, records = _move_batch(partition, one_by_one=False)
+        except BAD_ENTRY_ERRORS:
+            live, records = _move_batch(partition, one_by_one=True)
+        target = target or live.head or math.inf
+        if len(records) < BATCH_SIZE or records[-1].position >= target or time.monotonic() > deadline:
+            return
+
+
+def catch_up(partitions: Sequence[Partition], seconds: float = math.inf) -> None:
+    """Persists those that have a backlog."""
+    for partition, live in zip(partitions, state.inspect(partitions), strict=True):
+        if live.backlog:
+            with suppress(BoardReplaced):
+                persist(partition, seconds)
+
+
+def catch_up_briefly(board: BoardRules) -> None:
+    """For reads of SQL that should show a caller's own write, but need not wait for a long backlog."""
+    with suppress(Unavailable):
+        catch_up(board.all_partitions(), seconds=0)
+
+
+def drain_all() -> None:
+    boards = catalog.newest().boards.values()
+    catch_up([partition for board in boards for partition in board.all_partitions()])
+
+
+@sql.retry_races
+def _move_batch(partition: Partition, *, one_by_one: bool) -> tuple[State, list[Record]]:
+    with locked(partition) as checkpoint:
+        live, records = journal.read(partition, checkpoint.position, BATCH_SIZE)
+        agreement = compare(live, checkpoint)
+        if agreement is not Agreement.IN_STEP:
+            _face(agreement, partition, live, checkpoint)
+            # Whatever this journal holds was acknowledged, and the ledger drops what it has already.
+            live, records = journal.read(partition, 0, BATCH_SIZE)
+        if one_by_one:
+            _store_what_can_be(partition.board, records)
+        else:
+            _store(partition.board, records)
+        if records and agreement is not Agreement.REDIS_BEHIND:
+            checkpoint.position = records[-1].position
+            checkpoint.save(update_fields=["position"])
+
+    if agreement is not Agreement.REDIS_BEHIND:
+        journal.trim(partition, live, checkpoint.position, checkpoint.token)
+    elif records:
+        journal.trim(partition, live, records[-1].position, token=None)
+    return live, records
+
+
+def _face(agreement: Agreement, partition: Partition, live: State, checkpoint: Checkpoint) -> None:
+    if agreement is Agreement.REDIS_BEHIND:
+        state.disarm(partition)
+        return
+    logger.critical("%s", LedgerBehind(partition))
+    # New events still deserve the ledger, so the checkpoint follows Redis and the flag remembers the gap.
+    checkpoint.epoch, checkpoint.position, checkpoint.token = live.epoch, live.persisted, live.confirmed
+    checkpoint.ledger_behind = True
+    checkpoint.save()
+
+
+def _store(board: BoardRules, records: Sequence[Record]) -> None:
+    entries = list(map(_entry_of, records))
+    suspects = {entry.user_id for entry, record in zip(entries, records, strict=True) if record.needs_recheck}
+    for entry, original in zip(entries, ledger.append(board, entries, journaled=True), strict=True):
+        if original is None or original.position == entry.position:
+            continue
+        # A second use of an id got past Redis, which has counted it.
+        suspects.add(entry.user_id)
+        if original.user_digest == ERASED:
+            StaleProfile.objects.create(user_id=entry.user_id, changed_at=clock.now())
+        if conflict := original.conflict_with(entry):
+            content = msgspec.json.encode(msgspec.structs.asdict(entry)).decode()
+            _set_aside(board, entry.position, SetAside.Cause.CONFLICT, conflict.detail, content, entry)
+    ledger.mark_for_repair(board, [(user_id, None) for user_id in suspects])
+
+
+def _store_what_can_be(board: BoardRules, records: Iterable[Record]) -> None:
+    for record in records:
+        try:
+            with transaction.atomic():
+                _store(board, [record])
+        except BAD_ENTRY_ERRORS as error:
+            logger.error("Set aside an entry of %s that cannot be stored: %s", board.slug, error)
+            content = record.payload.decode(errors="backslashreplace")
+            _set_aside(board, record.position, SetAside.Cause.UNREADABLE, str(error), content)
+
+
+def _entry_of(record: Record) -> Entry:
+    entry = journal.decode_entry(record.payload)
+    entry.position = record.position
+    return entry
+
+
+def _set_aside(
+    board: BoardRules, position: int, cause: str, detail: str, content: str, entry: Entry | None = None
+) -> None:
+    SetAside.objects.get_or_create(
+        board_id=board.id,
+        position=position,
+        digest=entry.digest if entry else "",
+        defaults={
+            "cause": cause,
+            "detail": detail,
+            "content": content,
+            "user_id": entry.user_id if entry else "",
+        },
+    )

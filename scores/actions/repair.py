@@ -1,0 +1,61 @@
+"""Sets players' live entries to what the ledger says. Right under concurrent writes: see lua/repair.lua."""
+
+import math
+import time
+from collections.abc import Collection
+
+from django.db.models import Max
+
+from leaderboard_site.stores import bulk, sql
+from scores.actions.checkpoints import fenced
+from scores.actions.persist import persist
+from scores.live import repairs, state
+from scores.live.repairs import Difference
+from scores.models import RepairMark
+from scores.queries import originals, truth
+from scores.rules.boards import Partition
+
+MOST_PLAYERS = 4_000
+MOST_VISITS = 100_000
+"""The script visits each player in each ranking, and Redis serves nobody else meanwhile."""
+MOST_MARKS = 10_000
+
+
+def chunk_size(partition: Partition, most: int = MOST_PLAYERS) -> int:
+    (live,) = state.inspect([partition])
+    return max(min(most, MOST_VISITS // max(live.rankings, 1)), 20)
+
+
+def repair(partition: Partition, user_ids: Collection[str]) -> None:
+    persist(partition)
+    for chunk in bulk.chunks(user_ids, chunk_size(partition, bulk.IN_LIST_SIZE)):
+        with bulk.taking_turns():
+            reconcile(partition, chunk, write=True)
+
+
+def serve_marks(partition: Partition, seconds: float = math.inf) -> None:
+    """Every mark made before the call, unless `seconds` run out first."""
+    deadline = time.monotonic() + seconds
+    marks = RepairMark.objects.filter(board_id=partition.board.id, partition=partition.number)
+    earlier = marks.filter(id__lte=marks.aggregate(last=Max("id", default=0))["last"]).order_by("id")
+    while user_ids := set(earlier.values_list("user_id", flat=True)[: bulk.IN_LIST_SIZE]):
+        repair(partition, user_ids)
+        if time.monotonic() > deadline:
+            return
+
+
+@sql.retry_races
+def reconcile(partition: Partition, user_ids: Collection[str], *, write: bool) -> list[Difference]:
+    """One script's worth of players. Only writing serves their marks."""
+    board = partition.board
+    with fenced(partition) as fence:
+        # Read before the ledger, so that a change which this repair misses keeps its mark.
+        query = "SELECT id, digest FROM scores_repairmark WHERE board_id + 0 = %s AND user_id IN ({})"
+        residents = [user_id for user_id in user_ids if board.partition_of(user_id) == partition]
+        marks = list(bulk.select_in(f"{query} LIMIT {MOST_MARKS}", residents, board.id))
+        right = truth.of_users(partition, user_ids)
+        right.originals = originals.find(board, {digest for _, digest in marks if digest})
+        differences = repairs.apply(partition, fence, right, write=write)
+        for served in bulk.chunks((pk for pk, _ in marks if write), bulk.IN_LIST_SIZE):
+            RepairMark.objects.filter(id__in=served).delete()
+    return differences

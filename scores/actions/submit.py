@@ -1,0 +1,231 @@
+"""Takes events: into the journal, or straight into the ledger while Redis cannot have them."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal
+
+from msgspec import Struct
+
+from leaderboard_site.stores import clock, sql
+from leaderboard_site.stores.breaker import Unavailable
+from players import cache as profile_cache
+from players import profiles
+from scores.actions import ledger
+from scores.actions.persist import BATCH_SIZE, catch_up
+from scores.actions.repair import repair
+from scores.live import journal, seen, state
+from scores.live.journal import Receipt
+from scores.live.ranking import HandedOver, LiveRanking
+from scores.queries import catalog, originals
+from scores.rules import limits
+from scores.rules.boards import WHOLE_BOARD, BoardRules, Partition
+from scores.rules.events import Entry, Original, Submission, objection
+from scores.rules.refusals import Code, Refusal
+from scores.rules.times import SECOND, Micros
+
+BRAKE_FROM_BACKLOG = 25_000
+BRAKE_SECONDS_PER_ENTRY = 1 / 20_000
+
+
+class Result(Struct, gc=False):
+    """One event on its way through `submit`. It is settled once it has a status."""
+
+    entry: Entry
+    status: Literal["accepted", "duplicate", "queued", "rejected"] | None = None
+    refusal: Refusal | None = None
+    position: int | None = None
+    occurred_at: Micros = 0
+    """The original's, for a duplicate."""
+    late: bool = False
+    score: int | None = None
+    rank: int | None = None
+
+    def reject(self, refusal: Refusal) -> None:
+        self.status, self.refusal, self.position = "rejected", refusal, None
+
+    def meet(self, original: Original) -> None:
+        if conflict := original.conflict_with(self.entry):
+            self.reject(conflict)
+        else:
+            self.status, self.position, self.occurred_at = (
+                "duplicate",
+                original.position,
+                original.occurred_at,
+            )
+            self.score = self.rank = None
+
+
+def submit(board: BoardRules, submissions: Sequence[Submission], *, rank: bool = False) -> list[Result]:
+    """A result for each. `rank` also gives the score and rank that follow from a single event."""
+    now = clock.now()
+    entries = [Entry.of(board, submission, now) for submission in submissions]
+    results = [Result(entry, occurred_at=entry.occurred_at) for entry in entries]
+
+    doubtful, objected = [], []
+    for submission, result in zip(submissions, results, strict=True):
+        result.refusal = objection(board, result.entry)
+        if result.refusal:
+            objected.append(result)
+        if submission.event_id and (result.refusal or (submission.occurred_at or 0) < now - limits.RECENT):
+            doubtful.append(result)
+    if doubtful:
+        _ask_ledger(board, doubtful)
+    if objected or any(result.status for result in doubtful):
+        catalog.require_newest(board)  # these verdicts have not met Redis, which knows when a board is gone
+    if objected:
+        _reject_unless_retried(board, [result for result in objected if result.status != "duplicate"])
+
+    if unconfirmed := _journal(board, _unsettled(results), rank):
+        _await_ledger(board, unconfirmed)
+    if unsettled := _unsettled(results):
+        _queue(board, unsettled)
+
+    _flag_late(board, results, now)
+    if rank and results[0].rank is None and results[0].status in ("accepted", "duplicate"):
+        _look_up_rank(board, results[0])
+    return results
+
+
+def _unsettled(results: Sequence[Result]) -> list[Result]:
+    return [result for result in results if result.status is None]
+
+
+def _ask_ledger(board: BoardRules, results: Sequence[Result]) -> None:
+    """For ids that Redis may have forgotten. If SQL is down, persist finds the duplicates later."""
+    with suppress(Unavailable), sql.hurried():
+        known = originals.find(board, {result.entry.digest for result in results})
+        for result in results:
+            if original := known.get(result.entry.digest):
+                result.meet(original)
+
+
+def _reject_unless_retried(board: BoardRules, results: Sequence[Result]) -> None:
+    """A retry stays a duplicate even if the bounds have changed, or the season has ended, since."""
+    remembered: Sequence[Original | None] = [None] * len(results)
+    with suppress(Unavailable):
+        remembered = seen.recall(board, [result.entry for result in results])
+    for result, original in zip(results, remembered, strict=True):
+        if original is None or original.conflict_with(result.entry):
+            result.status = "rejected"
+
+
+def _journal(board: BoardRules, results: list[Result], rank: bool) -> list[Result]:
+    """Settles what Redis takes, and returns those results that only the ledger may acknowledge."""
+    shares = _claim_and_share(board, results) if board.partitions > 1 else {0: results}
+    batches = [
+        (Partition(board, number), [result.entry for result in share])
+        for number, share in shares.items()
+        if share
+    ]
+    try:
+        # What could not be acknowledged had better not be counted either.
+        receipts = journal.submit(
+            batches, rank=rank and board.partitions == 1, only_if_durable=sql.breaker.is_open
+        )
+    except Unavailable:
+        return []
+    unconfirmed = []
+    for (partition, _), receipt in zip(batches, receipts, strict=True):
+        if receipt:
+            _read_receipt(board, shares[partition.number], receipt)
+            if not receipt.durable:
+                unconfirmed += [result for result in shares[partition.number] if result.status != "rejected"]
+    with suppress(Unavailable):
+        _follow_up(board, results)
+    if len(results) > 1:
+        _brake(receipts)
+    return unconfirmed
+
+
+def _claim_and_share(board: BoardRules, results: Sequence[Result]) -> dict[int, list[Result]]:
+    shares = defaultdict(list)
+    with suppress(Unavailable):
+        for result, claim in zip(
+            results, seen.claim(board, [result.entry for result in results]), strict=True
+        ):
+            conflict = claim and claim.conflict_with(result.entry)
+            if conflict:
+                result.reject(conflict)
+            else:
+                shares[board.partition_number(result.entry.user_id)].append(result)
+    return shares
+
+
+def _read_receipt(board: BoardRules, results: Sequence[Result], receipt: Receipt) -> None:
+    for result, outcome in zip(results, receipt.outcomes, strict=True):
+        result.late = outcome.in_final_window
+        if outcome.original:
+            result.meet(outcome.original)
+        elif outcome.kind == "accepted":
+            result.status, result.position = "accepted", outcome.position
+        else:
+            cause = f"would take the score past ±{limits.MAX_SCORE}"
+            result.reject(Refusal(Code.SCORE_OUT_OF_RANGE, cause, "points"))
+    if receipt.standing:
+        results[0].score, results[0].rank = board.sign * receipt.standing[0], receipt.standing[1]
+
+
+def _follow_up(board: BoardRules, results: Sequence[Result]) -> None:
+    """What a partition's script cannot do, since the keys may be on another node."""
+    if board.partitions > 1:
+        refused = [r.entry for r in results if r.refusal and r.refusal.code == Code.SCORE_OUT_OF_RANGE]
+        seen.release(board, refused)
+    if profile_cache.BESIDE_BOARDS is None:
+        named = [r.entry for r in results if r.status == "accepted" and r.entry.name is not None]
+        profile_cache.write({e.user_id: profile_cache.Profile(e.received_at, e.name) for e in named})
+
+
+def _brake(receipts: Sequence[Receipt | None]) -> None:
+    """Batches can outrun persist. While it is at work and behind, their replies are held back a little."""
+    backlog = sum(receipt.backlog for receipt in receipts if receipt and receipt.since_persist < 2 * SECOND)
+    if backlog > BRAKE_FROM_BACKLOG:
+        time.sleep(min((backlog - BRAKE_FROM_BACKLOG) * BRAKE_SECONDS_PER_ENTRY, 1))
+
+
+def _await_ledger(board: BoardRules, results: Sequence[Result]) -> None:
+    """Unsettles any event that Redis lost before it could be persisted."""
+    with sql.hurried():
+        with suppress(Unavailable):
+            catch_up(list({board.partition_of(result.entry.user_id) for result in results}))
+        stored = originals.find(board, {result.entry.digest for result in results})
+    for result in results:
+        original = stored.get(result.entry.digest)
+        if original is None:
+            result.status = result.position = result.score = result.rank = None
+        elif original.position != result.position:
+            result.meet(original)
+
+
+def _queue(board: BoardRules, results: Sequence[Result]) -> None:
+    with sql.hurried():
+        earlier = ledger.store_directly(board, [result.entry for result in results])
+    for result, original in zip(results, earlier, strict=True):
+        if original:
+            result.meet(original)
+        else:
+            result.status = "queued"
+
+    # A partition that became ready just now has served its marks without these.
+    players = defaultdict(set)
+    for result in results:
+        players[board.partition_of(result.entry.user_id)].add(result.entry.user_id)
+    with suppress(Unavailable), sql.hurried():
+        for partition, live in zip(players, state.inspect(list(players)), strict=True):
+            if live.takes_writes and live.backlog < BATCH_SIZE:
+                repair(partition, players[partition])
+                profiles.refresh_stale(players[partition])
+
+
+def _flag_late(board: BoardRules, results: Sequence[Result], now: Micros) -> None:
+    for result in results:
+        if not result.late and result.occurred_at < now - board.grace_seconds * SECOND:
+            result.late = any(board.closes_at(span) <= now for span in board.spans_at(result.occurred_at))
+
+
+def _look_up_rank(board: BoardRules, result: Result) -> None:
+    window_id = board.spans_at(result.occurred_at)[0].id
+    with suppress(Unavailable, HandedOver):
+        for row in LiveRanking(board, window_id, WHOLE_BOARD).lookup([result.entry.user_id]).rows:
+            result.score, result.rank = row.score, row.rank

@@ -1,0 +1,91 @@
+"""Finds what needs doing by looking at the stores, so no chore depends on a message having arrived."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from django.core.cache import cache
+
+from leaderboard_site.stores import clock, redis
+from leaderboard_site.stores.breaker import Unavailable
+from players import cache as profile_cache
+from players.models import StaleProfile
+from scores.actions import catalog, chores, rotate
+from scores.actions.purge import purge_board
+from scores.actions.rebuild import recover
+from scores.live import durability, state
+from scores.models import Activity, Board, Checkpoint, Event, RepairMark
+from scores.queries import health
+from scores.queries.catalog import board_with_id, newest
+from scores.rules.boards import Partition
+from scores.rules.refusals import BoardReplaced
+from scores.rules.times import DAY
+
+SMALL_BOARD_EVENTS = 100_000
+
+
+class Chore(NamedTuple):
+    """A call to one of `actions.chores`."""
+
+    function: Callable[..., None]
+    args: tuple[int, ...] = ()
+
+
+def partition_chores() -> Iterator[Chore]:
+    partitions = [part for board in catalog.share().boards.values() for part in board.all_partitions()]
+    checkpoints = Checkpoint.objects.in_bulk()
+    marked = set(RepairMark.objects.values_list("board_id", "partition").distinct())
+    promises = durability.assess()
+    for partition, live in zip(partitions, state.inspect(partitions), strict=True):
+        if (checkpoint := checkpoints.get(partition.tag)) is None:
+            continue
+        place = (partition.board.id, partition.number)
+        agreed = (live.epoch, live.persisted, live.confirmed) == (
+            checkpoint.epoch,
+            checkpoint.position,
+            checkpoint.token,
+        )
+        if not live.ready or (live.durable, live.limit) != (
+            promises.journal_acknowledges,
+            promises.journal_limit,
+        ):
+            yield Chore(chores.recover_partition, place)
+        if live.backlog or (live.ready and (place in marked or live.rotation_due or not agreed)):
+            yield Chore(chores.persist_partition, place)
+
+
+def other_chores(*, wait_for_quiet: bool = True) -> Iterator[Chore]:
+    boards, now = {board.id: board for board in newest().boards.values()}, clock.now()
+    rotating = {
+        window.board_id
+        for window in rotate.unsettled_windows()
+        if window.board_id in boards
+        and rotate.needs_work(boards[window.board_id], window, now, wait_for_quiet=wait_for_quiet)
+    }
+    yield from (Chore(chores.rotate_board, (board_pk, wait_for_quiet)) for board_pk in rotating)
+    yield from (Chore(purge_board, (board.pk,)) for board in Board.including_deleted.exclude(deleted_at=None))
+    if StaleProfile.objects.exists() or profile_cache.discard_if_stale():
+        yield Chore(chores.cache_profiles)
+    if Activity.objects.filter(minute__lt=now - chores.ACTIVITY_KEPT - DAY).exists():
+        yield Chore(chores.prune_activity)
+
+
+def note_alive(process: health.Process) -> None:
+    with redis.guarded():
+        cache.set(health.heartbeat_key(process), clock.now(), timeout=None)
+
+
+def run_due_work() -> None:
+    """Does here and now what beat and the workers would do over the next few ticks."""
+    for find in (partition_chores, partition_chores, lambda: other_chores(wait_for_quiet=False)):
+        for chore in list(find()):
+            chore.function(*chore.args)
+
+
+def recover_all() -> None:
+    """At start-up. A board that may take long to rebuild is left to the worker."""
+    with suppress(Unavailable, BoardReplaced):
+        for function, place in list(partition_chores()):
+            events = Event.objects.filter(board_id=place[0]).values("board_id")
+            if function is chores.recover_partition and not events[SMALL_BOARD_EVENTS:].exists():
+                recover(Partition(board_with_id(place[0]), place[1]), wait_seconds=10)

@@ -1,0 +1,1 @@
+"""The HTTP API: DRF views that parse, delegate and render."""

@@ -1,0 +1,85 @@
+"""Who may call what. A browser session is never a credential here."""
+
+from contextlib import suppress
+from ipaddress import ip_network
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import cache
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
+
+from leaderboard_site.stores import redis
+from leaderboard_site.stores.breaker import Unavailable
+from scores.queries import catalog
+from scores.rules.access import Grant, Scope
+from scores.rules.refusals import Code, Refusal
+
+NO_KEY = "Send an API key as `Authorization: Bearer KEY`."
+
+
+class BearerKey(BaseAuthentication):
+    """Sets `request.auth` to the key's grant."""
+
+    def authenticate(self, request: Request) -> tuple[None, Grant] | None:
+        header = request.META.get("HTTP_AUTHORIZATION")
+        if not header:
+            return None
+        scheme, _, secret = header.partition(" ")
+        if scheme.lower() != "bearer":
+            raise Refusal(Code.UNAUTHENTICATED, NO_KEY)
+        if grant := catalog.grant(secret.strip()):
+            return None, grant
+        raise Refusal(Code.UNAUTHENTICATED, "This API key is unknown or revoked.")
+
+
+class HasScope(BasePermission):
+    """Holds the caller to the operation's scope, and sets `view.board`."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        grant: Any = request.auth
+        operation = view.operation
+        if grant is None:
+            # Without a key, a board that is private looks the same as one that does not exist.
+            with suppress(Refusal):
+                view.board = view.find_board() if operation.may_be_public else None
+            if not view.is_public:
+                raise Refusal(Code.UNAUTHENTICATED, NO_KEY)
+            return True
+
+        require_scope(grant, operation.scope)
+        view.board = board = view.find_board()
+        if board and not (grant.covers(board.id) or view.is_public):
+            raise Refusal(Code.FORBIDDEN, f"This key does not cover board {board.slug}.")
+        if operation.all_boards and grant.board_ids is not None:
+            raise Refusal(Code.FORBIDDEN, "This affects every board, and this key is limited to some.")
+        return True
+
+
+def require_scope(grant: Grant, scope: Scope) -> None:
+    if grant.scope < scope:
+        raise Refusal(
+            Code.FORBIDDEN, f"This needs a key of scope {scope.name.lower()}, not {grant.scope.name.lower()}."
+        )
+
+
+class KeylessReads(BaseThrottle):
+    """Counts in Redis, so the limit holds across workers. While Redis is down, nobody is counted."""
+
+    def allow_request(self, request: Request, view: Any) -> bool:
+        if request.auth is not None:
+            return True
+        address = request.META.get("REMOTE_ADDR", "")
+        if ":" in address and "." not in address:  # one IPv6 household has a whole /64
+            address = str(ip_network(f"{address.partition('%')[0]}/64", strict=False))
+        key = cache.make_key(f"reads:{address}")
+        with suppress(Unavailable), redis.guarded():
+            counting = redis.client().pipeline(transaction=False)
+            reads, _, self._seconds_left = counting.incr(key).expire(key, 60, nx=True).ttl(key).execute()
+            return reads <= settings.LEADERBOARD_PUBLIC_READS_PER_MINUTE
+        return True
+
+    def wait(self) -> float:
+        return max(self._seconds_left, 1)

@@ -1,0 +1,169 @@
+"""What every API view shares."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import lru_cache, wraps
+from typing import Any
+
+from django.http import HttpResponse
+from django.utils.cache import get_conditional_response
+from rest_framework import exceptions
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from leaderboard_site.stores import sql
+from leaderboard_site.stores.breaker import Unavailable
+from scores.api.access import BearerKey, HasScope, KeylessReads
+from scores.api.inputs import NoQuery, PathIds
+from scores.api.parsing import read_json, read_query
+from scores.api.replies import no_content, problem, reply
+from scores.live.scripts import NotReady
+from scores.queries import catalog
+from scores.rules.access import Grant, Scope
+from scores.rules.boards import BoardRules
+from scores.rules.fields import Input
+from scores.rules.refusals import BoardReplaced, Code, Refusal
+
+PUBLIC_CACHE_SECONDS = 2
+MAYBE_OUTDATED = {Code.BOARD_NOT_FOUND, Code.SEGMENT_NOT_FOUND, Code.WINDOW_NOT_FOUND, Code.VERSION_NOT_FOUND}
+
+
+@dataclass(frozen=True)
+class Operation:
+    """Decorates a view's method. The method gets its query and body parsed, and may return plain content."""
+
+    scope: Scope
+    query: type[Input] = NoQuery
+    body: type[Input] | type[dict] | None = None
+    uses_sql: bool = True
+    """Off for the routes that go on working without it."""
+    may_be_public: bool = False
+    all_boards: bool = False
+
+    def __call__(self, method: Callable[..., Any]) -> Callable[..., HttpResponse]:
+        @wraps(method)
+        def handler(
+            view: "ApiView", request: Request, slug: str | None = None, **inputs: Any
+        ) -> HttpResponse:
+            if inputs:
+                PathIds.parse(inputs)
+            query = _parse_query(self.query, request.META.get("QUERY_STRING", ""))
+            if self.query is not NoQuery:
+                inputs["query"] = query
+            if self.body:
+                inputs["body"] = self._parse_body(read_json(request.META))
+            with sql.patient() if self.uses_sql else nullcontext():
+                content = view.on_newest_board(method, inputs)
+            return content if isinstance(content, HttpResponse) else reply(content)
+
+        handler.operation = self  # type: ignore[attr-defined]
+        return handler
+
+    def _parse_body(self, content: Any) -> Any:
+        if self.body is not dict:
+            return self.body.parse(content)  # type: ignore[union-attr]
+        if not isinstance(content, dict):
+            raise Refusal(Code.INVALID, "must be a JSON object", "body")
+        return content
+
+
+@lru_cache(maxsize=512)
+def _parse_query(shape: type[Input], query_string: str) -> Input:
+    return shape.parse(read_query(query_string))
+
+
+class ApiView(APIView):
+    authentication_classes = [BearerKey]
+    permission_classes = [HasScope]
+    throttle_classes = [KeylessReads]
+    parser_classes = renderer_classes = ()  # always JSON: see `parsing` and `replies`
+
+    operation: Operation
+    board: BoardRules = None  # type: ignore[assignment]
+    """For routes under a board."""
+
+    @property
+    def grant(self) -> Grant:
+        return self.request.auth  # type: ignore[return-value]
+
+    @property
+    def is_public(self) -> bool:
+        return self.board is not None and self.board.public and self.operation.may_be_public
+
+    def find_board(self) -> BoardRules | None:
+        if "slug" not in self.kwargs:
+            return None
+        if self.operation.uses_sql:
+            catalog.newest()
+        return catalog.board(self.kwargs["slug"])
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        method = (request.method or "").lower()
+        if method == "options":
+            return
+        operation = getattr(getattr(self, method, None), "operation", None)
+        if operation is None:
+            raise Refusal(Code.METHOD_NOT_ALLOWED, f"This route takes {', '.join(self.allowed_methods)}.")
+        self.operation = operation
+        self.check_permissions(request)
+        self.check_throttles(request)
+
+    def on_newest_board(self, method: Callable[..., Any], inputs: dict[str, Any]) -> Any:
+        """This process may be a second behind. If that is why the method failed, it runs again."""
+        while True:
+            try:
+                return method(self, **inputs)
+            except (NotReady, Refusal) as failure:
+                if self.board is None or (
+                    isinstance(failure, Refusal) and failure.code not in MAYBE_OUTDATED
+                ):
+                    raise
+                if catalog.newest().boards.get(self.board.slug) == self.board:
+                    if isinstance(failure, BoardReplaced):
+                        raise Unavailable("The board is being changed.") from failure
+                    raise
+                self.check_permissions(self.request)
+
+    def options(self, request: Request, *args: Any, **kwargs: Any) -> HttpResponse:  # type: ignore[override]
+        """A browser's preflight, which carries no key."""
+        response = no_content()
+        response["Allow"] = ", ".join(self.allowed_methods)
+        for method in ("get", "post"):
+            operation = getattr(getattr(self, method, None), "operation", None)
+            if operation and operation.may_be_public:
+                self.operation, self.board = operation, catalog.current().boards.get(kwargs["slug"])  # type: ignore[assignment]
+                if self.is_public:
+                    response["Access-Control-Allow-Methods"] = method.upper()
+                    response["Access-Control-Allow-Headers"] = "Authorization, Content-Type, If-None-Match"
+                    response["Access-Control-Max-Age"] = 3600
+        return response
+
+    def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
+        if isinstance(exc, Refusal):
+            response = problem(exc.code, exc.detail)
+            if exc.code == Code.METHOD_NOT_ALLOWED:
+                response["Allow"] = ", ".join(self.allowed_methods)
+            return response
+        if isinstance(exc, Unavailable):
+            return problem(Code.UNAVAILABLE, str(exc))
+        if isinstance(exc, exceptions.Throttled):
+            detail = "Too many reads without a key from this address."
+            return problem(Code.RATE_LIMITED, detail, retry_after=exc.wait)  # type: ignore[attr-defined]
+        raise exc
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        if not self.is_public:
+            response["Cache-Control"] = "no-store"
+            return response
+        if response.status_code == 200 and request.method != "POST":
+            response["ETag"] = etag = f'"{hashlib.blake2b(response.content, digest_size=12).hexdigest()}"'
+            response["Cache-Control"] = f"public, max-age={PUBLIC_CACHE_SECONDS}"
+            if "HTTP_IF_NONE_MATCH" in request.META:
+                response = get_conditional_response(request, etag=etag, response=response)
+        else:
+            response["Cache-Control"] = "no-store"
+        response["Access-Control-Allow-Origin"] = "*"
+        response["Access-Control-Expose-Headers"] = "ETag, Retry-After"
+        return response

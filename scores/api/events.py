@@ -1,0 +1,76 @@
+from contextlib import suppress
+from typing import Any
+
+from scores.actions import corrections
+from scores.actions.submit import Result, submit
+from scores.api import inputs
+from scores.api.access import require_scope
+from scores.api.base import ApiView, Operation
+from scores.queries import history
+from scores.rules import limits
+from scores.rules.access import Scope
+from scores.rules.events import Submission
+from scores.rules.fields import parse_id
+from scores.rules.refusals import Refusal
+
+
+class Events(ApiView):
+    @Operation(Scope.WRITE, inputs.EventsQuery)
+    def get(self, query: inputs.EventsQuery) -> Any:
+        """The ledger, newest first. It may trail by the board's backlog."""
+        return history.page(self.board, query.user_id, query.limit, query.cursor)
+
+    @Operation(Scope.WRITE, body=inputs.Batch, uses_sql=False)
+    def post(self, body: inputs.Batch) -> Any:
+        """Submit up to 1,000 events. One bad event does not stop the others."""
+        parsed = list(map(_parse, body.events))
+        submitted = iter(submit(self.board, [event for event in parsed if isinstance(event, Submission)]))
+        results = [
+            _rejection(sent, event) if isinstance(event, Refusal) else _outcome(sent, next(submitted))
+            for sent, event in zip(body.events, parsed, strict=True)
+        ]
+        return {"rejected": sum(result["status"] == "rejected" for result in results), "results": results}
+
+
+class Event(ApiView):
+    @Operation(Scope.WRITE)
+    def get(self, event_id: str) -> Any:
+        """Any acknowledged event, by its id."""
+        return history.describe(self.board, corrections.acknowledged_event(self.board, event_id))
+
+
+class Corrections(ApiView):
+    @Operation(Scope.WRITE, body=inputs.CorrectionRequest)
+    def post(self, body: inputs.CorrectionRequest) -> Any:
+        """Revoke, restore or confirm an event. Only `confirm` can do without the admin scope."""
+        if body.action != "confirm":
+            require_scope(self.grant, Scope.ADMIN)
+        event = corrections.acknowledged_event(self.board, body.event_id)
+        corrections.correct(self.board, [event.pk], body.action, body.reason or "", self.grant.actor)
+        event.refresh_from_db()
+        return history.describe(self.board, event)
+
+
+def _parse(sent: Any) -> Submission | Refusal:
+    try:
+        return Submission.parse(sent, whole="event")
+    except Refusal as refusal:
+        return refusal
+
+
+def _outcome(sent: Any, result: Result) -> dict[str, Any]:
+    if result.status == "rejected" and result.refusal:
+        return _rejection(sent, result.refusal)
+    return {
+        "event_id": result.entry.event_id,
+        "status": result.status,
+        "position": result.position,
+        "late": result.late,
+    }
+
+
+def _rejection(sent: Any, refusal: Refusal) -> dict[str, Any]:
+    event_id = None
+    with suppress(ValueError, TypeError, KeyError):
+        event_id = parse_id(sent["event_id"], limits.EVENT_ID_LENGTH)
+    return {"event_id": event_id, "status": "rejected", "code": refusal.code, "detail": refusal.detail}

@@ -1,0 +1,96 @@
+"""Query strings and small bodies. Events and boards are defined in `rules`."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from scores.actions.corrections import Correction
+from scores.queries.rankings import Selection
+from scores.rules import limits
+from scores.rules.boards import BoardRules
+from scores.rules.fields import Avatar, EventId, Input, Name, Reason, UserId, integer
+from scores.rules.windows import Period
+
+Limit = Annotated[int, integer(1, limits.PAGE_SIZE)]
+Count = Annotated[int, integer(0, limits.MAX_SCORE)]
+Cursor = Annotated[str | None, Field(description="The `next_cursor` of the page before.")]
+
+
+class NoQuery(Input):
+    pass
+
+
+class PathIds(Input):
+    user_id: UserId | None = None
+    event_id: EventId | None = None
+    window: str | None = None
+
+
+class RankingQuery(Input):
+    window: str = Field("current", description="An id such as `2026-05`, a period, `current` or `previous`.")
+    segment: str | None = Field(None, description="The whole board if left out.")
+    version: Count | None = Field(None, description="The newest if left out.")
+
+    def on(self, board: BoardRules) -> Selection:
+        return Selection(board, self.window, self.segment, self.version)
+
+
+class PageQuery(RankingQuery):
+    limit: Limit = 10
+    offset: Count = 0
+    cursor: Cursor = None
+
+
+class PlayerQuery(RankingQuery):
+    around: Annotated[int, integer(0, limits.NEIGHBOURS)] | None = Field(
+        None, description="Also list this many neighbours on each side."
+    )
+
+
+class DistributionQuery(RankingQuery):
+    buckets: Annotated[int, integer(1, limits.BUCKETS)] = Field(20, description="At most this many ranges.")
+
+
+class ListQuery(Input):
+    limit: Limit = 100
+    cursor: Cursor = None
+
+
+class EventsQuery(ListQuery):
+    user_id: UserId | None = None
+
+
+class WindowsQuery(ListQuery):
+    period: Period | None = None
+
+
+class DeleteQuery(Input):
+    confirm: str = Field(description="The board's slug again.")
+
+
+class Batch(Input):
+    events: list[Any] = Field(min_length=1, max_length=limits.BATCH_SIZE)
+
+
+class Lookup(Input):
+    user_ids: list[UserId] = Field(max_length=limits.BATCH_SIZE)
+
+
+class Reasoned(Input):
+    reason: Reason | None = Field(None, description="Kept in the audit log.")
+
+
+class CorrectionRequest(Reasoned):
+    action: Correction
+    event_id: EventId
+
+
+class BanRequest(Reasoned):
+    banned: bool
+
+
+class ProfileChange(Input):
+    """Either or both. A null clears the field."""
+
+    name: Name | None = None
+    avatar: Avatar | None = None

@@ -1,0 +1,68 @@
+"""Reads bodies and query strings, within the limits."""
+
+import json
+from decimal import Decimal
+from typing import Any, NoReturn
+from urllib.parse import parse_qsl
+
+from scores.rules import limits
+from scores.rules.refusals import Code, Refusal, invalid
+
+
+def read_json(environ: dict[str, Any]) -> Any:
+    """Whatever the Content-Type says. Django would take a chunked body for an empty one."""
+    declared = int(environ.get("CONTENT_LENGTH") or 0)
+    length = declared or (limits.BODY_BYTES + 1 if environ.get("wsgi.input_terminated") else 0)
+    body = environ["wsgi.input"].read(min(length, limits.BODY_BYTES + 1))
+    if len(body) > limits.BODY_BYTES:
+        raise Refusal(Code.TOO_LARGE, f"must take at most {limits.BODY_BYTES:,} bytes", "body")
+    try:
+        content = _decoder.decode(body.decode("utf-8-sig") or "{}")
+    except RecursionError:
+        _refuse_depth()
+    except (ValueError, ArithmeticError) as error:
+        cause = (
+            "a number is too large" if "digits" in str(error) or isinstance(error, ArithmeticError) else error
+        )
+        raise invalid("body", f"is not valid JSON: {cause}") from None
+    if body.count(b"{") + body.count(b"[") > limits.JSON_DEPTH:
+        _check_depth(content)
+    return content
+
+
+def read_query(query_string: str) -> dict[str, str]:
+    try:
+        pairs = parse_qsl(query_string.encode("latin-1").decode(), True, errors="strict", max_num_fields=100)
+    except ValueError:
+        raise invalid("query string", "must be UTF-8, with at most 100 parameters") from None
+    parameters: dict[str, str] = {}
+    for name, value in pairs:
+        if name in parameters:
+            raise invalid(name[:100], "is given more than once")
+        parameters[name] = value
+    return parameters
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a number")
+
+
+# Decimals, so that 9007199254740991.0 is exact and 1.00000000000000000001 is no integer.
+_decoder = json.JSONDecoder(parse_float=Decimal, parse_constant=_refuse_constant)
+
+
+def _check_depth(content: Any) -> None:
+    level = [content] if isinstance(content, dict | list) else []
+    for _ in range(limits.JSON_DEPTH):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) in (dict, list)
+        ]
+    if level:
+        _refuse_depth()
+
+
+def _refuse_depth() -> NoReturn:
+    raise invalid("body", f"must not be nested deeper than {limits.JSON_DEPTH}")

@@ -1,0 +1,42 @@
+from typing import Any
+
+from django.http import HttpResponse
+
+from players import models, profiles
+from scores.actions.bans import known_player, set_banned
+from scores.actions.erasure import erase
+from scores.api import inputs
+from scores.api.base import ApiView, Operation
+from scores.api.replies import no_content
+from scores.rules.access import Scope
+from scores.rules.refusals import invalid
+
+
+class Player(ApiView):
+    @Operation(Scope.WRITE)
+    def get(self, user_id: str) -> Any:
+        """A player's name, avatar and ban."""
+        return _describe(known_player(user_id))
+
+    @Operation(Scope.WRITE, body=inputs.ProfileChange)
+    def put(self, user_id: str, body: inputs.ProfileChange) -> Any:
+        """Set a name, an avatar or both, creating the player if need be."""
+        if not body.model_fields_set:
+            raise invalid("body", "must have name, avatar or both")
+        profiles.update(user_id, {field: getattr(body, field) for field in body.model_fields_set})
+        return _describe(known_player(user_id))
+
+    @Operation(Scope.ADMIN, body=inputs.BanRequest, all_boards=True)
+    def patch(self, user_id: str, body: inputs.BanRequest) -> Any:
+        """Ban a player on every board, or lift the ban."""
+        return _describe(set_banned(known_player(user_id), body.banned, body.reason or "", self.grant.actor))
+
+    @Operation(Scope.ADMIN, all_boards=True)
+    def delete(self, user_id: str) -> HttpResponse:
+        """Erase a player's identity. Their results stay, under an anonymous id."""
+        erase(known_player(user_id), self.grant.actor)
+        return no_content()
+
+
+def _describe(player: models.Player) -> dict[str, Any]:
+    return {"user_id": player.user_id, "name": player.name, "avatar": player.avatar, "banned": player.banned}

@@ -1,0 +1,48 @@
+"""What `check --deploy` says about Redis."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core import checks
+
+from leaderboard_site.stores import redis
+from leaderboard_site.stores.breaker import Unavailable
+from scores.live import durability
+
+DURABLE_REDIS = "Run Redis without replicas, and with: " + ", ".join(
+    f"{name} {value}" for name, value in durability.DURABLE_CONFIG.items()
+)
+
+
+@checks.register("leaderboard", deploy=True)
+def redis_keeps_what_it_is_given(**_: Any) -> list[checks.CheckMessage]:
+    try:
+        found = durability.assess()
+    except Unavailable:
+        if settings.PRIVATE_REDIS:
+            return [
+                checks.Info("Events are acknowledged from the private Redis's journal.", id="scores.I001")
+            ]
+        return [checks.Warning(f"Redis cannot be checked: {redis.breaker.cause}", id="scores.W001")]
+
+    messages = [_acknowledgement(found)]
+    if found.eviction_policy:
+        problem = f"Redis may evict rankings and journals: its maxmemory-policy is {found.eviction_policy}."
+        messages.append(checks.Error(problem, "Set maxmemory-policy to noeviction.", id="scores.E001"))
+    return messages
+
+
+def _acknowledgement(found: durability.Durability) -> checks.CheckMessage:
+    weaknesses = "; ".join(found.weaknesses)
+    if found.journal_acknowledges and weaknesses:
+        problem = f"LEADERBOARD_ACK=journal can lose acknowledged events with this Redis: {weaknesses}."
+        return checks.Warning(problem, f"Unset LEADERBOARD_ACK. Or: {DURABLE_REDIS}.", id="scores.W002")
+    if found.journal_acknowledges:
+        return checks.Info("Events are acknowledged from Redis's journal, the faster way.", id="scores.I001")
+    cause = f"Redis is not durable: {weaknesses}" if weaknesses else "LEADERBOARD_ACK says so"
+    hint = (
+        f"To acknowledge from the journal, which is faster, leave LEADERBOARD_ACK at auto. {DURABLE_REDIS}."
+    )
+    return checks.Info(
+        f"Events are acknowledged once the ledger has them, since {cause}.", hint, id="scores.I002"
+    )

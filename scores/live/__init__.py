@@ -1,0 +1,1 @@
+"""Everything that boards keep in Redis. `lua/partition.lua` lists the keys."""

@@ -1,0 +1,28 @@
+from msgspec import Struct, msgpack
+
+from leaderboard_site.stores.redis import Call
+from scores.live.scripts import CATALOG
+from scores.rules.access import Grant
+from scores.rules.boards import BoardRules
+
+PREFIX = "lb:{catalog}:"
+
+
+class Snapshot(Struct, frozen=True):
+    revision: int
+    boards: dict[str, BoardRules]
+    """By slug."""
+    grants: dict[str, Grant]
+    """By the key's digest."""
+
+
+def fetch(known: Snapshot | None) -> Snapshot | None:
+    """Redis's snapshot, if it has one to trust. It is sent only if it differs from the known one."""
+    reply = CATALOG.run(PREFIX, revision=str(known and known.revision))
+    if isinstance(reply, bytes):
+        return msgpack.decode(reply, type=Snapshot)
+    return known if reply else None
+
+
+def store(snapshot: Snapshot) -> None:
+    CATALOG.run_all([Call(PREFIX, {"revision": str(snapshot.revision)}, [msgpack.encode(snapshot)])])

@@ -1,0 +1,63 @@
+"""Writing events to a partition's journal, and taking them off it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct, msgpack
+
+from players import cache as profile_cache
+from scores.live import scripts
+from scores.live.state import State, decode_state
+from scores.rules.boards import Partition
+from scores.rules.events import Entry, Original
+from scores.rules.times import Micros
+
+
+class Outcome(Struct, array_like=True, gc=False):
+    kind: Literal["accepted", "known", "out_of_range"]
+    in_final_window: bool
+    position: int
+    original: Original | None = None
+
+
+class Receipt(Struct, array_like=True, gc=False):
+    durable: bool
+    backlog: int
+    since_persist: Micros
+    outcomes: list[Outcome]
+    standing: tuple[int, int] | None = None
+    """The sort key and rank, if asked for."""
+
+
+class Record(NamedTuple):
+    position: int
+    needs_recheck: bool
+    payload: bytes
+
+
+_encode = msgpack.Encoder().encode
+_decode_receipt = msgpack.Decoder(Receipt).decode
+decode_entry = msgpack.Decoder(Entry).decode
+
+
+def submit(
+    batches: Sequence[tuple[Partition, Sequence[Entry]]], *, rank: bool, only_if_durable: bool
+) -> list[Receipt | None]:
+    """None for each partition that is not ready, is full, or is not durable when it has to be."""
+    options = {"profiles": profile_cache.BESIDE_BOARDS, "rank": rank, "only_if_durable": only_if_durable}
+    calls = [
+        scripts.call(partition, list(map(_encode, entries)), **options) for partition, entries in batches
+    ]
+    return [reply and _decode_receipt(reply) for reply in scripts.SUBMIT.run_all(calls)]
+
+
+def read(partition: Partition, after: int, limit: int) -> tuple[State, list[Record]]:
+    reply = scripts.run(scripts.INSPECT, partition, after=after, limit=limit)
+    flags = (field == b"recheck" for field in reply[2::3])
+    return decode_state(reply[0]), list(map(Record, reply[1::3], flags, reply[3::3]))
+
+
+def trim(partition: Partition, state: State, position: int, token: int | None) -> None:
+    """Only after SQL has committed. Without a token, Redis is not told that it is in step."""
+    args: Mapping = {"run_id": state.run_id, "epoch": state.epoch, "position": position, "token": token}
+    scripts.TRIM.run_all([scripts.call(partition, **args)])

@@ -1,0 +1,79 @@
+-- Library: the keys of one partition, each after the prefix lb:{<board uid>.<partition>}:
+--   state             hash    see below
+--   journal           stream  <position>-0 -> an event that the ledger may not have yet
+--   seen:<n>          hash    digest of a recent event id -> its original; n is the generation
+--   banned            set     ids of banned players
+--   final             set     tombstones: windows that are now read from SQL
+--   rankings          set     the <ranking> of each sorted set below: <window>/<segment>
+--   scores:<ranking>  zset    player -> sort key, so that ascending order is board order
+--   times:<ranking>   hash    player -> when the score was reached (`first` and `latest` only)
+--   levels:<ranking>  zset    the distinct sort keys (`dense` only)
+--
+-- Fields of the state:
+--   run_id      of the Redis process in which the partition was last found in step with SQL
+--   settling    writes are taken, but reads wait for the last queued events
+--   epoch       which rebuild from nothing this is; `built` is set once that has finished
+--   head        the position of the newest event; it was `began_at` when the epoch began
+--   token       counts repairs
+--   persisted   the position, and `confirmed` the token, that SQL is known to have committed, since `trimmed_at`
+--   generation  of the `seen` hash being filled, since `rotated_at`
+--   durable     whether an event in the journal survives a crash; `limit` bounds the journal
+local STATE, JOURNAL = prefix .. 'state', prefix .. 'journal'
+local BANNED, FINAL, RANKINGS = prefix .. 'banned', prefix .. 'final', prefix .. 'rankings'
+local GENERATIONS, GENERATION_MICROS = 4, 300e6
+
+local function digits(number)
+  return string.format('%.0f', number)
+end
+
+local function now_micros()
+  local time = call('TIME')
+  return time[1] * 1e6 + time[2]
+end
+
+local function position_of(stream_id)
+  return tonumber(string.sub(stream_id, 1, -3))
+end
+
+local function seen_key(generation)
+  return prefix .. 'seen:' .. generation
+end
+
+local function recall(generation, digest)
+  for older = generation, math.max(generation - GENERATIONS + 1, 0), -1 do
+    local original = call('HGET', seen_key(older), digest)
+    if original then
+      return original
+    end
+  end
+end
+
+-- Admits a change that was computed from the ledger, unless anything it relied on has moved since.
+local function passes_fence()
+  local fence, state = args.fence, call('HMGET', STATE, 'epoch', 'token', 'persisted')
+  if fence.run_id ~= current_run_id() or fence.epoch ~= tonumber(state[1])
+      or fence.token ~= tonumber(state[2]) or fence.position < tonumber(state[3]) then
+    return false
+  end
+  call('HINCRBY', STATE, 'token', 1)
+  return true
+end
+
+local function drop_ranking(name)
+  call('UNLINK', prefix .. 'scores:' .. name, prefix .. 'times:' .. name, prefix .. 'levels:' .. name)
+  call('SREM', RANKINGS, name)
+end
+
+local function drop_rankings()
+  for _, name in ipairs(call('SMEMBERS', RANKINGS)) do
+    drop_ranking(name)
+  end
+  call('UNLINK', BANNED, FINAL, JOURNAL)
+end
+
+local function drop_seen()
+  local generation = tonumber(call('HGET', STATE, 'generation')) or 0
+  for older = generation - GENERATIONS + 1, generation do
+    call('UNLINK', seen_key(older))
+  end
+end

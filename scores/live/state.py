@@ -1,0 +1,80 @@
+"""A partition's life: begun, armed, disarmed, dropped."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct, msgpack
+
+from scores.live import scripts
+from scores.live.durability import Durability
+from scores.rules.boards import BoardRules, Partition
+from scores.rules.times import Micros
+
+
+class State(Struct, frozen=True, kw_only=True):
+    """`lua/partition.lua` explains the stored fields."""
+
+    run_id: str
+    now: Micros
+    armed_in: str | None = None
+    settling: int = 0
+    epoch: int = 0
+    built: int = 0
+    head: int = 0
+    token: int = 0
+    persisted: int = 0
+    confirmed: int = 0
+    durable: int = 0
+    limit: int = 0
+    backlog: int
+    oldest: int | None = None
+    """The position of the oldest journal entry."""
+    rankings: int
+    holds_checkpoint: bool
+    """Whether the journal has the entry at the position asked about."""
+    rotation_due: bool
+
+    @property
+    def takes_writes(self) -> bool:
+        return self.armed_in == self.run_id
+
+    @property
+    def ready(self) -> bool:
+        return self.takes_writes and not self.settling
+
+
+class Fence(Struct, frozen=True):
+    """What a change computed from the ledger relied on. Redis refuses the change if any of it has moved."""
+
+    run_id: str
+    epoch: int
+    token: int
+    position: int
+
+
+decode_state = msgpack.Decoder(State).decode
+
+
+def inspect(partitions: Sequence[Partition], checkpoint: int = 0) -> list[State]:
+    calls = [scripts.call(partition, after=checkpoint, limit=0) for partition in partitions]
+    return [decode_state(reply[0]) for reply in scripts.INSPECT.run_all(calls)]
+
+
+def begin(partition: Partition, *, epoch: int, position: int, token: int, head: int) -> None:
+    scripts.run(scripts.BEGIN, partition, epoch=epoch, position=position, token=token, head=head)
+
+
+def arm(partition: Partition, fence: Fence, durability: Durability, *, settling: bool) -> None:
+    durable, limit = int(durability.journal_acknowledges), durability.journal_limit
+    scripts.run(scripts.ARM, partition, fence=fence, settling=settling, durable=durable, limit=limit)
+
+
+def disarm(partition: Partition, *, only_if_unused: bool = False) -> bool:
+    return bool(scripts.DISARM.run_all([scripts.call(partition, only_if_unused=only_if_unused)])[0])
+
+
+def free(partition: Partition, fence: Fence, window_ids: Sequence[str]) -> None:
+    scripts.run(scripts.FREE, partition, fence=fence, windows=window_ids)
+
+
+def drop(board: BoardRules) -> None:
+    scripts.DROP.run_all([scripts.call(partition) for partition in board.all_partitions()])

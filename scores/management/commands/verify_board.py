@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from scores.actions.rebuild import verify
+from scores.management.base import ServiceCommand
+from scores.queries import catalog
+
+
+class Command(ServiceCommand):
+    help = "Lists where a board's live rankings differ from the ledger, and exits 1 if they do."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug")
+
+    def handle(self, slug: str, **options: Any) -> None:
+        board, differences = catalog.board(slug), 0
+        with self.progress_bar(f"Verifying {slug}") as progress:
+            for difference in verify(board, progress):
+                differences += 1
+                self.stdout.write(str(difference))
+        if differences:
+            raise CommandError(f"Differences found: {differences:,}. To mend them, run: rebuild_board {slug}")
+        self.stdout.write(f"The live rankings of {slug} equal the ledger.")

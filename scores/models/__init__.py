@@ -1,0 +1,23 @@
+from scores.models.audit import AuditEntry
+from scores.models.boards import Board, Catalog
+from scores.models.keys import ApiKey
+from scores.models.leases import Lease
+from scores.models.ledger import Activity, Checkpoint, Event, RepairMark, SetAside
+from scores.models.standings import Ranking, Standing, Version, Window
+
+__all__ = [
+    "Activity",
+    "ApiKey",
+    "AuditEntry",
+    "Board",
+    "Catalog",
+    "Checkpoint",
+    "Event",
+    "Lease",
+    "Ranking",
+    "RepairMark",
+    "SetAside",
+    "Standing",
+    "Version",
+    "Window",
+]

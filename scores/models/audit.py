@@ -1,0 +1,43 @@
+from django.db import models
+
+from players.models import Player
+from scores.models.boards import Board
+from scores.models.ledger import Event
+from scores.models.references import UNCHECKED
+
+
+class AuditEntry(models.Model):
+    """Who changed what, when and why. Appended in the change's transaction; only erasure blanks a reason."""
+
+    class Action(models.TextChoices):
+        REVOKE = "revoke"
+        RESTORE = "restore"
+        CONFIRM = "confirm"
+        BAN = "ban"
+        LIFT_BAN = "lift_ban"
+        ERASE = "erase"
+        REQUEST_PUBLISH = "request_publish"
+        PUBLISH = "publish"
+        IMPORT = "import"
+        REBUILD = "rebuild"
+        CREATE_BOARD = "create_board"
+        CHANGE_BOARD = "change_board"
+        DELETE_BOARD = "delete_board"
+        CREATE_KEY = "create_key"
+        REVOKE_KEY = "revoke_key"
+
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    actor = models.CharField(max_length=200)
+    action = models.CharField(max_length=16, choices=Action, db_index=True)
+    reason = models.TextField(blank=True)
+    board = models.ForeignKey(Board, models.SET_NULL, null=True, related_name="audit")
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="audit")
+    event = models.ForeignKey(Event, null=True, related_name="audit", **UNCHECKED)
+    details = models.JSONField(default=dict, help_text="Never a player's id or name.")
+
+    class Meta:
+        verbose_name_plural = "audit log"
+        indexes = [models.Index(fields=["event"], name="audit_by_event")]
+
+    def __str__(self) -> str:
+        return f"{self.action} by {self.actor}"

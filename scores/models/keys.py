@@ -1,0 +1,23 @@
+from django.db import models
+
+from leaderboard_site.stores.fields import ExactCharField
+from scores.models.boards import Board
+from scores.rules.access import Scope
+
+
+class ApiKey(models.Model):
+    name = ExactCharField(max_length=100, db_index=True)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    hint = models.CharField("starts with", max_length=8, editable=False)
+    scope = models.PositiveSmallIntegerField(choices=[(scope.value, scope.name.lower()) for scope in Scope])
+    # Apart from `boards`, so that deleting a key's last board does not open all the others to it.
+    all_boards = models.BooleanField(default=True, editable=False)
+    boards = models.ManyToManyField(Board, blank=True, related_name="keys")
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = "API key"
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,137 @@
+"""Times are microseconds since 1970: see `rules.times`."""
+
+from django.db import models
+
+from leaderboard_site.stores.fields import ExactCharField
+from players.models import Player
+from scores.models.boards import Board
+from scores.models.references import UNCHECKED
+from scores.rules import limits
+
+ERASED_PREFIX = "erased-"
+
+
+class Event(models.Model):
+    """One row of the ledger. Only a correction changes it (`state`, `confirmed`), or an erasure."""
+
+    class State(models.IntegerChoices):
+        COUNTED = 0, "counted"
+        UNVERIFIED = 1, "unverified"
+        REVOKED = 2, "revoked"
+
+    board = models.ForeignKey(Board, related_name="events", **UNCHECKED)
+    player = models.ForeignKey(Player, related_name="events", **UNCHECKED)
+    partition = models.PositiveSmallIntegerField()
+    digest = ExactCharField(max_length=24)
+    event_id = ExactCharField("event id", max_length=limits.EVENT_ID_LENGTH, null=True)
+    position = models.BigIntegerField()
+    points = models.BigIntegerField()
+    segment = ExactCharField(max_length=limits.SLUG_LENGTH, blank=True)
+    occurred_at = models.BigIntegerField()
+    received_at = models.BigIntegerField()
+    state = models.PositiveSmallIntegerField(choices=State)
+    verified = models.BooleanField(help_text="As it was sent.")
+    confirmed = models.BooleanField(db_default=False)
+    name = models.CharField(max_length=limits.NAME_LENGTH, null=True)
+    proof_ref = ExactCharField(max_length=limits.PROOF_LENGTH, null=True)
+    metadata = models.TextField(null=True, help_text="JSON")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["board", "digest"], name="event_once")]
+        indexes = [
+            # Holds all that a score needs, so that repair and publish read it in order and nothing else.
+            models.Index(
+                fields=[
+                    "board",
+                    "player",
+                    "position",
+                    "occurred_at",
+                    "points",
+                    "segment",
+                    "state",
+                    "partition",
+                ],
+                name="event_by_player",
+            ),
+            models.Index(fields=["board", "position"], name="event_by_arrival"),
+            models.Index(fields=["board", "occurred_at"], name="event_by_time"),
+            models.Index(fields=["proof_ref"], name="event_by_proof"),
+            models.Index(fields=["state", "board"], name="event_by_state"),
+        ]
+
+    def __str__(self) -> str:
+        return self.shown_id
+
+    @property
+    def shown_id(self) -> str:
+        return self.event_id or ERASED_PREFIX + self.digest
+
+
+class Checkpoint(models.Model):
+    """How far the ledger has followed one partition. Its row lock is the lock of persist and repair."""
+
+    tag = models.CharField(max_length=24, primary_key=True)
+    board = models.ForeignKey(Board, models.CASCADE, related_name="checkpoints")
+    epoch = models.PositiveIntegerField(default=0, help_text="Grows with each rebuild from nothing.")
+    position = models.BigIntegerField(default=0, help_text="Of the last journal entry persisted.")
+    token = models.BigIntegerField(default=0, help_text="Of the last repair that Redis took.")
+    ledger_behind = models.BooleanField(default=False, help_text="Redis holds what the ledger has lost.")
+
+    def __str__(self) -> str:
+        return self.tag
+
+
+class RepairMark(models.Model):
+    """A player whose live entries may differ from the ledger. Appended with the change, never merged."""
+
+    board = models.ForeignKey(Board, related_name="marks", **UNCHECKED)
+    partition = models.PositiveSmallIntegerField()
+    # Not a player's key: the id to remove from Redis may be one that the ledger no longer has.
+    user_id = ExactCharField(max_length=limits.USER_ID_LENGTH, db_index=True)
+    digest = ExactCharField(max_length=24, null=True, help_text="A recent event that Redis has not seen.")
+
+    class Meta:
+        indexes = [models.Index(fields=["board", "partition"], name="mark_by_partition")]
+
+    def __str__(self) -> str:
+        return self.user_id
+
+
+class SetAside(models.Model):
+    """A journal entry that the ledger could not take, kept for staff."""
+
+    class Cause(models.TextChoices):
+        CONFLICT = "conflict"
+        UNREADABLE = "unreadable"
+
+    board = models.ForeignKey(Board, models.CASCADE, related_name="set_aside")
+    position = models.BigIntegerField()
+    cause = models.CharField(max_length=10, choices=Cause)
+    detail = models.TextField()
+    user_id = ExactCharField(max_length=limits.USER_ID_LENGTH, blank=True, db_index=True)
+    digest = ExactCharField(max_length=24, blank=True)
+    content = models.TextField(help_text="The entry, as JSON if it could be read.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    dismissed_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        verbose_name = "event set aside"
+        verbose_name_plural = "events set aside"
+        constraints = [models.UniqueConstraint(fields=["board", "position", "digest"], name="set_aside_once")]
+
+    def __str__(self) -> str:
+        return f"{self.cause} at position {self.position}"
+
+
+class Activity(models.Model):
+    """Events received in one minute, so that a chart need not count the ledger."""
+
+    board = models.ForeignKey(Board, models.CASCADE, related_name="activity")
+    minute = models.BigIntegerField(db_index=True)
+    events = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["board", "minute"], name="activity_once")]
+
+    def __str__(self) -> str:
+        return f"{self.events} events"

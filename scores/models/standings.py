@@ -1,0 +1,92 @@
+from django.db import models
+
+from leaderboard_site.stores.fields import ExactCharField
+from players.models import Player
+from scores.models.boards import Board
+from scores.models.references import UNCHECKED
+from scores.rules import limits
+from scores.rules.windows import Span
+
+
+class Window(models.Model):
+    """A window that has events. Times are microseconds since 1970, before any season clips them."""
+
+    board = models.ForeignKey(Board, models.CASCADE, related_name="windows")
+    key = ExactCharField("window", max_length=20)
+    period = models.CharField(max_length=8)
+    start = models.BigIntegerField()
+    end = models.BigIntegerField()
+    live = models.BooleanField(db_default=True, db_index=True, help_text="Redis still holds its rankings.")
+    version = models.PositiveIntegerField(db_default=0, help_text="The newest published; 0 if none is.")
+
+    revision = models.BigIntegerField(default=0, help_text="Grows with each change to its events.")
+    changed_at = models.BigIntegerField()
+    changed = models.BooleanField(default=True, db_index=True, help_text="No version has this revision.")
+    changed_since = models.BigIntegerField(help_text="The first change that no version has.")
+    requested_revision = models.BigIntegerField(null=True, help_text="Someone asked to publish up to here.")
+    rest_until = models.BigIntegerField(db_default=0, help_text="No publishing unasked before then.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["board", "key"], name="window_once")]
+        indexes = [models.Index(fields=["board", "start", "key"], name="window_by_start")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def span(self) -> Span:
+        return Span(self.key, self.period, self.start, self.end)  # type: ignore[arg-type]
+
+    @property
+    def has_changes(self) -> bool:
+        return self.changed and self.version > 0
+
+
+class Version(models.Model):
+    """One computation of a window. It is a draft, seen by nobody, until it is given its number."""
+
+    window = models.ForeignKey(Window, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField(null=True)
+    revision = models.BigIntegerField()
+    computed_through = models.BigIntegerField()
+    total = models.BigIntegerField(default=0)
+    published_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["window", "number"], name="version_once")]
+
+    def __str__(self) -> str:
+        return f"version {self.number}" if self.number else "draft"
+
+
+class Ranking(models.Model):
+    """The whole board, or one segment with players in it, in one version."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="rankings")
+    segment = ExactCharField(max_length=limits.SLUG_LENGTH, blank=True)
+    total = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "segment"], name="ranking_once")]
+
+    def __str__(self) -> str:
+        return self.segment or "whole board"
+
+
+class Standing(models.Model):
+    pk = models.CompositePrimaryKey("ranking", "place")
+    ranking = models.ForeignKey(Ranking, related_name="standings", **UNCHECKED)
+    place = models.PositiveIntegerField(help_text="Rows before this one, in board order.")
+    player = models.ForeignKey(Player, related_name="standings", **UNCHECKED)
+    score = models.BigIntegerField()
+    rank = models.PositiveIntegerField()
+    ahead = models.PositiveIntegerField(help_text="Players strictly ahead.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["ranking", "player"], name="standing_by_player"),
+            models.Index(fields=["ranking", "score", "place"], name="standing_by_score"),
+        ]
+
+    def __str__(self) -> str:
+        return f"rank {self.rank}"

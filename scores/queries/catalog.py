@@ -1,0 +1,103 @@
+"""Boards and keys, from a snapshot that each process checks once a second, in Redis or else in SQL."""
+
+import time
+from collections import defaultdict
+from contextlib import suppress
+
+from leaderboard_site.stores import sql
+from leaderboard_site.stores.breaker import Unavailable
+from scores.live import catalog as live_catalog
+from scores.live.catalog import Snapshot
+from scores.models import ApiKey, Board, Catalog
+from scores.rules.access import Grant, Scope, key_digest
+from scores.rules.boards import BoardRules
+from scores.rules.refusals import BoardReplaced, Code, Refusal
+
+FRESH_SECONDS = 1
+
+_known: Snapshot | None = None
+_fresh_until = 0.0
+
+
+def current() -> Snapshot:
+    global _fresh_until
+    if _known is None:
+        return _learn(_from_redis() or _from_sql())
+    if time.monotonic() > _fresh_until:
+        _fresh_until = time.monotonic() + FRESH_SECONDS  # other threads need not wait for this check
+        return _learn(_from_redis() or _from_sql() or _known)
+    return _known
+
+
+def newest() -> Snapshot:
+    """Asked on a miss, so that a new board or key works at once."""
+    return _learn(_from_sql() or _from_redis())
+
+
+def forget() -> None:
+    global _known
+    _known = None
+
+
+def board(slug: str) -> BoardRules:
+    if found := current().boards.get(slug) or newest().boards.get(slug):
+        return found
+    raise Refusal(Code.BOARD_NOT_FOUND, f"There is no board {slug[:100]!r}.")
+
+
+def board_with_id(board_pk: int) -> BoardRules:
+    for found in newest().boards.values():
+        if found.id == board_pk:
+            return found
+    raise BoardReplaced
+
+
+def require_newest(known: BoardRules) -> None:
+    if newest().boards.get(known.slug) != known:
+        raise BoardReplaced
+
+
+def grant(secret: str) -> Grant | None:
+    digest = key_digest(secret)
+    return current().grants.get(digest) or newest().grants.get(digest)
+
+
+def read_sql(known: Snapshot | None = None) -> Snapshot:
+    revision = Catalog.objects.values_list("revision", flat=True).first() or 0
+    if known and known.revision == revision:
+        return known
+    keys = list(ApiKey.objects.filter(revoked_at=None))
+    board_ids = defaultdict(set)
+    for key_id, board_id in ApiKey.boards.through.objects.values_list("apikey_id", "board_id"):
+        board_ids[key_id].add(board_id)
+    grants = {
+        key.digest: Grant(
+            key.name, Scope(key.scope), None if key.all_boards else frozenset(board_ids[key.id])
+        )
+        for key in keys
+    }
+    return Snapshot(revision, {row.slug: row.rules for row in Board.objects.all()}, grants)
+
+
+def _from_sql() -> Snapshot | None:
+    with suppress(Unavailable), sql.hurried():
+        return read_sql(_known)
+    return None
+
+
+def _from_redis() -> Snapshot | None:
+    known = _known
+    with suppress(Unavailable):
+        snapshot = live_catalog.fetch(known)
+        # Redis lags if it was away during a change. Only SQL may take a revision back.
+        if snapshot and not (known and snapshot.revision < known.revision):
+            return snapshot
+    return None
+
+
+def _learn(snapshot: Snapshot | None) -> Snapshot:
+    global _known, _fresh_until
+    if snapshot is None:
+        raise Unavailable("Boards and keys can be read from neither Redis nor SQL.")
+    _known, _fresh_until = snapshot, time.monotonic() + FRESH_SECONDS
+    return snapshot

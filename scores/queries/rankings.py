@@ -1,0 +1,145 @@
+"""Every read of a ranking, live or final, in the shapes that the API returns."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from django.db.models import Subquery
+from msgspec.structs import asdict
+
+from leaderboard_site.stores import clock, sql
+from leaderboard_site.stores.breaker import Unavailable
+from players import profiles
+from players.cache import name_rows
+from scores.live.ranking import HandedOver, LiveRanking
+from scores.live.scripts import NotReady
+from scores.models import Version, Window
+from scores.queries.final import FinalRanking
+from scores.rules import limits
+from scores.rules.boards import BoardRules
+from scores.rules.cursors import decode_cursor, encode_cursor
+from scores.rules.rankings import Extract, Histogram
+from scores.rules.refusals import Code, Refusal, invalid
+from scores.rules.ties import Ranker, top_percent
+from scores.rules.times import optional_text
+
+Reply = dict[str, Any]
+Found = TypeVar("Found", Extract, Histogram)
+
+_bound_text = lru_cache(maxsize=1024)(optional_text)
+
+
+class Selection(NamedTuple):
+    board: BoardRules
+    window: str = "current"
+    segment: str | None = None
+    version: int | None = None
+    """None for the newest; 0 for the live ranking."""
+
+
+def page(selection: Selection, limit: int = 10, offset: int = 0, cursor: str | None = None) -> Reply:
+    board = selection.board
+    if board.partitions > 1 and offset > limits.PARTITIONED_OFFSET:
+        raise invalid(
+            "offset", f"stops at {limits.PARTITIONED_OFFSET:,} on a partitioned board; use the cursor"
+        )
+    cursor_version = resume = None
+    if cursor is not None:
+        if offset:
+            raise invalid("offset", "cannot be combined with cursor")
+        window, segment, cursor_version, resume = decode_cursor(board.uid, cursor)
+        selection = selection._replace(window=window, segment=segment)
+
+    reply, extract = _read(selection, lambda ranking: ranking.page(limit, offset, resume), cursor_version)
+    reply["items"] = extract.rows
+    reply["next_cursor"] = extract.resume and encode_cursor(
+        board.uid, reply["window"], reply["segment"], reply["version"], extract.resume
+    )
+    return reply
+
+
+def player(selection: Selection, user_id: str, around: int | None = None) -> Reply:
+    reply, extract = _read(selection, lambda ranking: ranking.around(user_id, around or 0))
+    for row in extract.rows:
+        if row.user_id == user_id:
+            reply.update(rank=row.rank, user_id=user_id, name=row.name, avatar=row.avatar, score=row.score)
+            reply["top_percent"] = top_percent(extract.ahead, extract.total)
+            if around is not None:
+                reply["neighbours"] = extract.rows
+            return reply
+    raise Refusal(Code.NOT_RANKED, f"has no score in window {reply['window']}", "user_id")
+
+
+def lookup(selection: Selection, user_ids: Sequence[str]) -> Reply:
+    wanted = list(dict.fromkeys(user_ids))
+    reply, extract = _read(selection, lambda ranking: ranking.lookup(wanted))
+    group = Ranker(selection.board.ties)
+    reply["items"] = [asdict(row) | {"group_rank": group.rank(row.score)} for row in extract.rows]
+    found = {row.user_id for row in extract.rows}
+    reply["missing"] = [user_id for user_id in wanted if user_id not in found]
+    return reply
+
+
+def distribution(selection: Selection, buckets: int = 20) -> Reply:
+    reply, histogram = _read(selection, lambda ranking: ranking.histogram(buckets))
+    reply["items"] = histogram.buckets
+    return reply
+
+
+def _read(
+    selection: Selection,
+    take: Callable[[LiveRanking | FinalRanking], Found],
+    cursor_version: int | None = None,
+) -> tuple[Reply, Found]:
+    board, now = selection.board, clock.now()
+    span, segment = board.find_span(selection.window, now), board.find_segment(selection.segment)
+    status, number, found = "open" if now < board.closes_at(span) else "closed", 0, None
+
+    if not (selection.version or cursor_version or (status == "closed" and _is_published(board, span.id))):
+        with suppress(HandedOver):
+            found = take(LiveRanking(board, span.id, segment))
+    if found is None:
+        with sql.hurried():
+            version = _published(board, span.id, selection.version)
+            status, number = "final", version.number or 0
+            _check_cursor(cursor_version, number)
+            found = take(FinalRanking(board, version, segment))
+    if isinstance(found, Extract) and found.rows and not found.named:
+        name_rows(found.rows, profiles.look_up([row.user_id for row in found.rows]))
+
+    header = {
+        "board": board.slug,
+        "window": span.id,
+        "window_start": _bound_text(board.start_of(span)),
+        "window_end": _bound_text(board.end_of(span)),
+        "segment": segment or None,
+        "status": status,
+        "version": number,
+        "computed_through": found.computed_through,
+        "total": found.total,
+    }
+    return header, found
+
+
+def _is_published(board: BoardRules, window_id: str) -> bool:
+    """With SQL down, a window that Redis still holds is served from there, as provisional."""
+    with suppress(Unavailable), sql.hurried():
+        return Window.objects.filter(board_id=board.id, key=window_id, version__gt=0).exists()
+    return False
+
+
+def _published(board: BoardRules, window_id: str, number: int | None) -> Version:
+    windows = Window.objects.filter(board_id=board.id, board__deleted_at=None, key=window_id)
+    versions = Version.objects.filter(window=Subquery(windows.values("pk")), number__isnull=False)
+    if version := (versions if number is None else versions.filter(number=number)).order_by("number").last():
+        return version
+    if number is None:
+        raise NotReady(board.all_partitions()[0])
+    raise Refusal(Code.VERSION_NOT_FOUND, f"window {window_id} has no version {number}", "version")
+
+
+def _check_cursor(cursor_version: int | None, number: int) -> None:
+    if cursor_version not in (None, number):
+        cause = f"belongs to version {cursor_version} of this window, not {number}; start again"
+        raise Refusal(Code.VERSION_CONFLICT, cause, "cursor")

@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.db.models import Q
+
+from leaderboard_site.stores import clock
+from scores.models import Version, Window
+from scores.rules.boards import BoardRules
+from scores.rules.cursors import decode_cursor, encode_cursor
+from scores.rules.refusals import invalid
+from scores.rules.times import optional_text, to_micros, to_text
+from scores.rules.windows import Span
+
+
+def describe(board: BoardRules, span: Span, window: Window | None) -> dict[str, Any]:
+    version = window.version if window else 0
+    return {
+        "window": span.id,
+        "period": span.period,
+        "window_start": optional_text(board.start_of(span)),
+        "window_end": optional_text(board.end_of(span)),
+        "status": "final" if version else "open" if clock.now() < board.closes_at(span) else "closed",
+        "version": version,
+        "has_changes": bool(window and window.has_changes),
+    }
+
+
+def detail(board: BoardRules, name: str) -> dict[str, Any]:
+    span = board.find_span(name, clock.now())
+    window = Window.objects.filter(board_id=board.id, key=span.id).first()
+    published = (
+        Version.objects.filter(window=window, number__lte=window.version)
+        if window
+        else Version.objects.none()
+    )
+    versions = [
+        {
+            "version": version.number,
+            "published_at": version.published_at and to_text(to_micros(version.published_at)),
+            "computed_through": version.computed_through,
+            "total": version.total,
+        }
+        for version in published.order_by("number")
+    ]
+    return describe(board, span, window) | {"versions": versions}
+
+
+def page(board: BoardRules, period: str | None, limit: int, cursor: str | None) -> dict[str, Any]:
+    """Windows that have events, newest first."""
+    purpose, windows = f"{board.uid}/windows", Window.objects.filter(board_id=board.id)
+    if cursor is not None:
+        period, start, key = decode_cursor(purpose, cursor)
+        windows = windows.filter(Q(start__lt=start) | Q(key__lt=key), start__lte=start)
+    if period is not None:
+        if period not in board.periods:
+            raise invalid("period", f"must be one of this board's: {', '.join(board.periods)}")
+        windows = windows.filter(period=period)
+    found = list(windows.order_by("-start", "-key")[: limit + 1])
+    last = found[limit - 1] if len(found) > limit else None
+    return {
+        "items": [describe(board, window.span, window) for window in found[:limit]],
+        "next_cursor": last and encode_cursor(purpose, period, last.start, last.key),
+    }

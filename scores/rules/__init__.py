@@ -1,0 +1,1 @@
+"""What a leaderboard means, in pure functions: no I/O, and the time is passed in."""

@@ -1,0 +1,31 @@
+import hashlib
+from enum import IntEnum
+
+from msgspec import Struct
+
+
+class Scope(IntEnum):
+    READ = 1
+    WRITE = 2
+    ADMIN = 3
+
+
+class Grant(Struct, frozen=True):
+    """What one API key may do."""
+
+    name: str
+    scope: Scope
+    board_ids: frozenset[int] | None
+    """None for every board, including later ones."""
+
+    @property
+    def actor(self) -> str:
+        return f"key:{self.name}"
+
+    def covers(self, board_id: int) -> bool:
+        return self.board_ids is None or board_id in self.board_ids
+
+
+def key_digest(secret: str) -> str:
+    # Keys are long and random, so a slow password hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()

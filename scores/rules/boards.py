@@ -1,0 +1,116 @@
+"""A board's rules, as every layer sees them."""
+
+import zlib
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from scores.rules.refusals import Code, Refusal
+from scores.rules.times import END_OF_TIME, SECOND, Micros
+from scores.rules.windows import Period, Span, span_at, span_named, spans_at
+
+Operator = Literal["sum", "best", "latest"]
+Order = Literal["desc", "asc"]
+Ties = Literal["shared", "dense", "first"]
+Corrections = Literal["review", "automatic"]
+
+MAIN_BOARD = "main"
+WHOLE_BOARD = ""
+"""In the place of a segment."""
+
+
+class BoardRules(Struct, frozen=True, kw_only=True):
+    id: int
+    uid: str
+    """Random and never shown. It names the board's Redis keys, and keys its digests and cursors."""
+    slug: str
+    name: str
+    operator: Operator
+    order: Order
+    ties: Ties
+    periods: tuple[Period, ...]
+    timezone: str
+    segments: tuple[str, ...]
+    starts_at: Micros | None
+    ends_at: Micros | None
+    grace_seconds: int
+    corrections: Corrections
+    min_points: int | None
+    max_points: int | None
+    public: bool
+    partitions: int
+
+    @property
+    def sign(self) -> int:
+        """A score times this is its sort key: the lower, the better."""
+        return -1 if self.order == "desc" else 1
+
+    def spans_at(self, at: Micros) -> tuple[Span, ...]:
+        return spans_at(self.periods, self.timezone, at)
+
+    def start_of(self, span: Span) -> Micros | None:
+        return self.starts_at if span.end == END_OF_TIME else max(span.start, self.starts_at or span.start)
+
+    def end_of(self, span: Span) -> Micros | None:
+        return self.ends_at if span.end == END_OF_TIME else min(span.end, self.ends_at or span.end)
+
+    def closes_at(self, span: Span) -> Micros:
+        return min(span.end, self.ends_at or END_OF_TIME) + self.grace_seconds * SECOND
+
+    def in_season(self, at: Micros) -> bool:
+        return (self.starts_at or 0) <= at < (self.ends_at or END_OF_TIME)
+
+    def find_span(self, name: str, now: Micros) -> Span:
+        """The window meant by an id, a period's name, `current` or `previous`."""
+        in_season = min(max(now, self.starts_at or 0), (self.ends_at or END_OF_TIME) - 1)
+        current = self.spans_at(in_season)
+        if name == "current":
+            return current[0]
+        for span in current:
+            if name == span.period:
+                return span
+            if name == "previous":
+                found = span_at(span.period, self.timezone, span.start - 1) if span is current[0] else None
+                found = found if found is not span else None
+            else:
+                found = span_named(span.period, self.timezone, name[:32])
+            if found and found.end > (self.starts_at or 0) and found.start < (self.ends_at or END_OF_TIME):
+                return found
+        raise Refusal(Code.WINDOW_NOT_FOUND, f"board {self.slug} has no window {name[:100]!r}", "window")
+
+    def find_segment(self, name: str | None) -> str:
+        if name is not None and name not in self.segments:
+            raise Refusal(
+                Code.SEGMENT_NOT_FOUND, f"board {self.slug} has no segment {name[:100]!r}", "segment"
+            )
+        return name or WHOLE_BOARD
+
+    def partition_number(self, identifier: str) -> int:
+        return slot_of(identifier) % self.partitions if self.partitions > 1 else 0
+
+    def partition_of(self, identifier: str) -> "Partition":
+        return Partition(self, self.partition_number(identifier))
+
+    def all_partitions(self) -> list["Partition"]:
+        return [Partition(self, number) for number in range(self.partitions)]
+
+
+class Partition(NamedTuple):
+    """A share of a board's players, with its own journal, checkpoint and sorted sets."""
+
+    board: BoardRules
+    number: int
+
+    @property
+    def tag(self) -> str:
+        return f"{self.board.uid}.{self.number}"
+
+    def __str__(self) -> str:
+        return (
+            self.board.slug if self.board.partitions == 1 else f"{self.board.slug} (partition {self.number})"
+        )
+
+
+def slot_of(identifier: str) -> int:
+    """Ids with the same slot share a partition on every board."""
+    return zlib.crc32(identifier.encode()) % 4096

@@ -1,0 +1,120 @@
+"""From what a caller sends to what the journal and the ledger hold."""
+
+import hashlib
+import secrets
+from typing import Self
+
+from msgspec import Struct
+from pydantic import Field
+
+from scores.rules import limits
+from scores.rules.boards import WHOLE_BOARD, BoardRules
+from scores.rules.fields import EventId, Input, Metadata, Name, Points, Proof, Slug, Time, UserId
+from scores.rules.refusals import Code, Refusal, invalid
+from scores.rules.times import Micros, to_text
+
+ERASED = ""
+"""In the place of a user's digest: the original's player can no longer be told."""
+
+
+class Submission(Input):
+    user_id: UserId = Field(description="Opaque, and compared exactly.")
+    points: Points
+    event_id: EventId | None = Field(None, description="Unique within the board. Send one to retry safely.")
+    occurred_at: Time | None = Field(None, description="The time of arrival if left out.")
+    name: Name | None = Field(None, description="Sets the player's display name.")
+    segment: Slug | None = Field(None, description="The event counts there and on the whole board.")
+    proof_ref: Proof | None = Field(None, description="A match or replay id, kept in the ledger.")
+    metadata: Metadata | None = Field(None, description="Up to 1 KiB, kept in the ledger.")
+    verified: bool | None = Field(None, description="`false` records the event without counting it.")
+
+
+class Entry(Struct, array_like=True, gc=False):
+    """An event with its id and time fixed. Journals store it, so new fields go last and have defaults."""
+
+    digest: str
+    user_id: str
+    points: int
+    occurred_at: Micros
+    segment: str
+    verified: bool
+    window_ids: tuple[str, ...]
+    name: str | None
+    received_at: Micros
+    event_id: str
+    time_was_sent: bool
+    proof_ref: str | None
+    metadata: str | None
+    position: int = 0
+
+    @classmethod
+    def of(cls, board: BoardRules, submission: Submission, now: Micros) -> Self:
+        event_id = submission.event_id or secrets.token_hex(16)
+        occurred_at = now if submission.occurred_at is None else submission.occurred_at
+        return cls(
+            digest=event_digest(board, event_id),
+            user_id=submission.user_id,
+            points=submission.points,
+            occurred_at=occurred_at,
+            segment=submission.segment or WHOLE_BOARD,
+            verified=submission.verified is not False,
+            window_ids=tuple([span.id for span in board.spans_at(occurred_at)]),
+            name=submission.name,
+            received_at=now,
+            event_id=event_id,
+            time_was_sent=submission.occurred_at is not None,
+            proof_ref=submission.proof_ref,
+            metadata=submission.metadata,
+        )
+
+
+class Original(Struct, array_like=True, gc=False):
+    """The first event with an id: enough to tell a retry from a conflict, and nothing that names anyone."""
+
+    user_digest: str
+    points: int
+    segment: str
+    occurred_at: Micros
+    position: int
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        return cls(user_digest(entry.user_id), entry.points, entry.segment, entry.occurred_at, entry.position)
+
+    def conflict_with(self, entry: Entry) -> Refusal | None:
+        for field, differs in (
+            ("user_id", self.user_digest not in (ERASED, user_digest(entry.user_id))),
+            ("points", self.points != entry.points),
+            ("segment", self.segment != entry.segment),
+            ("occurred_at", entry.time_was_sent and self.occurred_at != entry.occurred_at),
+        ):
+            if differs:
+                return Refusal(Code.EVENT_CONFLICT, f"is taken by an event with other {field}", "event_id")
+        return None
+
+
+def event_digest(board: BoardRules, event_id: str) -> str:
+    """Events are unique by this, so an id can be erased and its retry still be recognised."""
+    return hashlib.blake2b(event_id.encode(), key=board.uid.encode(), digest_size=12).hexdigest()
+
+
+def user_digest(user_id: str) -> str:
+    """SHA-1 because that is the hash which Redis gives to Lua."""
+    return hashlib.sha1(user_id.encode()).hexdigest()[:12]
+
+
+def objection(board: BoardRules, entry: Entry) -> Refusal | None:
+    """Why the board does not take this as a new event, if it does not."""
+    if entry.segment and entry.segment not in board.segments:
+        return invalid("segment", f"board {board.slug} has no segment {entry.segment}")
+    if board.min_points is not None and entry.points < board.min_points:
+        return Refusal(Code.POINTS_OUT_OF_BOUNDS, f"must be at least {board.min_points}", "points")
+    if board.max_points is not None and entry.points > board.max_points:
+        return Refusal(Code.POINTS_OUT_OF_BOUNDS, f"must be at most {board.max_points}", "points")
+    if entry.occurred_at > entry.received_at + limits.CLOCK_SKEW:
+        cause = f"is more than 5 minutes ahead of the server's {to_text(entry.received_at)}"
+        return Refusal(Code.IN_THE_FUTURE, cause, "occurred_at")
+    if not board.in_season(entry.occurred_at):
+        cause = f"{to_text(entry.occurred_at)} lies outside the board's starts_at and ends_at"
+        return Refusal(Code.OUTSIDE_BOARD_DATES, cause, "occurred_at")
+    return None

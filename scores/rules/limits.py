@@ -1,0 +1,30 @@
+from scores.rules.times import MINUTE
+
+MAX_SCORE = 2**53 - 1
+"""The greatest integer that Redis's sorted sets, and JavaScript, hold exactly."""
+
+USER_ID_LENGTH = 64
+EVENT_ID_LENGTH = 128
+NAME_LENGTH = 128
+AVATAR_LENGTH = 512
+PROOF_LENGTH = 256
+REASON_LENGTH = 1_000
+SLUG_LENGTH = 64
+METADATA_BYTES = 1_024
+
+BODY_BYTES = 2 * 1024 * 1024
+JSON_DEPTH = 16
+BATCH_SIZE = 1_000
+PAGE_SIZE = 1_000
+NEIGHBOURS = 50
+BUCKETS = 1_000
+SEGMENTS = 256
+PARTITIONS = 64
+PARTITIONED_OFFSET = 10_000
+GRACE_SECONDS = 366 * 24 * 3600
+
+CLOCK_SKEW = 5 * MINUTE
+"""How far ahead of its arrival an event may be dated."""
+
+RECENT = 10 * MINUTE
+"""Redis alone decides whether an event dated within this span is a retry."""
