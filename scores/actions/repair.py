@@ -37,7 +37,7 @@ def serve_marks(partition: Partition, seconds: float = math.inf) -> None:
     """Every mark made before the call, unless `seconds` run out first."""
     deadline = time.monotonic() + seconds
     marks = RepairMark.objects.filter(board_id=partition.board.id, partition=partition.number)
-    earlier = marks.filter(id__lte=marks.aggregate(last=Max("id", default=0))["last"]).order_by("id")
+    earlier = marks.filter(id__lte=marks.aggregate(last=Max("id"))["last"] or 0).order_by("id")
     while user_ids := set(earlier.values_list("user_id", flat=True)[: bulk.IN_LIST_SIZE]):
         repair(partition, user_ids)
         if time.monotonic() > deadline:

@@ -30,7 +30,7 @@ def over_ledger(partition: Partition, epoch: int, progress: Progress, *, write: 
     for chunk in bulk.chunks(residents, size):
         yield from reconcile(partition, chunk, write=write)
 
-    last_player = Player.objects.aggregate(last=Max("id", default=1))["last"]
+    last_player = Player.objects.aggregate(last=Max("id"))["last"] or 1
     for players in truth.ranges(partition, size):
         catch_up([partition])  # the script replays the journal, which is best kept short
         with bulk.taking_turns(), fenced(partition, epoch=epoch) as fence:
