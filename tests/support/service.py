@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import uuid
@@ -56,6 +57,10 @@ class Service(Server):
 
     def answers(self):
         return "Leaderboard is running" in self.output
+
+    def is_listening(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def manage(self, *args, check=True, timeout=120, input=None):
         """Run a command with the service's settings, and return the finished process."""

@@ -2,7 +2,6 @@
 
 from django.apps import apps
 from django.db import connection, transaction
-from django.db.models import Max
 
 
 class Stores:
@@ -10,7 +9,7 @@ class Stores:
         self.redis = redis
         # What migrating made stays: content types, permissions, groups.
         self.last_kept = {
-            model: model._base_manager.aggregate(last=Max("pk"))["last"]
+            model: model._base_manager.order_by("pk").values_list("pk", flat=True).last()
             for model in apps.get_models(include_auto_created=True)
             if model._meta.managed and not model._meta.proxy
         }

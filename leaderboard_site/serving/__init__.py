@@ -1,0 +1,1 @@
+"""What `serve` does: prepare the stores, then keep the service's processes running."""

@@ -1,0 +1,20 @@
+from django.core.management import call_command
+
+from players.models import Player
+from scores.models import Event
+
+
+def test_the_demo_has_named_players_and_published_months_and_loads_once(api):
+    call_command("load_demo")
+    events = Event.objects.count()
+    call_command("load_demo")
+    assert Event.objects.count() == events
+    assert Player.objects.count() > 2000
+
+    for slug in ("demo-ladder", "demo-laps", "demo-rating"):
+        page = api.get(f"/v1/boards/{slug}/scores").expect(200)
+        assert (page["status"], len(page["items"])) == ("open", 10)
+        assert all(row["name"] for row in page["items"])
+    months = api.get("/v1/boards/demo-ladder/windows", period="monthly").expect(200)["items"]
+    assert {(month["status"], month["version"]) for month in months[2:]} == {("final", 1)}
+    assert api.top() == []
