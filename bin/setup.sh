@@ -31,7 +31,8 @@ packages_for() {
     *:Redis) echo redis ;;
     apt-get:Sentinel) echo redis-sentinel ;;
     apt-get:venv) echo "$(python_name)-venv" ;;
-    apt-get:MariaDB | dnf:MariaDB) echo mariadb-server ;;
+    apt-get:MariaDB) echo mariadb-server-core mariadb-client ;; # the programs, without a system service
+    dnf:MariaDB) echo mariadb-server ;;
     apk:MariaDB) echo mariadb mariadb-client ;;
     *:MariaDB) echo mariadb ;;
     apt-get:MySQL-headers) echo build-essential pkg-config default-libmysqlclient-dev ;;
@@ -43,6 +44,7 @@ packages_for() {
     apt-get:Python-headers) echo "$(python_name)-dev" ;;
     dnf:Python-headers | zypper:Python-headers) echo python3-devel ;;
     apk:Python-headers) echo python3-dev ;;
+    apt-get:ps) echo procps ;;
     *:chromium | *:nginx | *:openssl | *:git | *:curl) echo "$2" ;;
   esac
 }

@@ -9,6 +9,8 @@ from django.core.management import execute_from_command_line
 
 def main() -> None:
     os.umask(0o077)  # whichever command makes a file, only its owner may read it
+    if sys.path[0] == os.getcwd():  # Celery put it there, where a user's scores.py would hide our app
+        sys.path.append(sys.path.pop(0))
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "leaderboard_site.settings")
     try:
         from django.conf import settings

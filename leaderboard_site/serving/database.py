@@ -34,14 +34,14 @@ def only_private_redis() -> Iterator[None]:
     """Two journals feeding one ledger would each rank their own half of the events."""
     owner = data_folder.generated_token(settings.DATA_DIR, "instance_id")
     with ExitStack() as stack:
-        try:
-            with _naming_the_database():
+        with _naming_the_database():
+            try:
                 stack.enter_context(leases.hold("private-redis", owner=owner))
-        except leases.Taken:
-            raise CannotServe(
-                "Another service is using this database with its own private Redis. Stop it, "
-                "or give both the same REDIS_URL. If it was killed, wait a moment and try again."
-            ) from None
+            except leases.Taken:
+                raise CannotServe(
+                    "Another service is using this database with its own private Redis. Stop it, "
+                    "or give both the same REDIS_URL. If it was killed, try again in a few seconds."
+                ) from None
         yield
 
 

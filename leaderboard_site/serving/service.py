@@ -3,10 +3,11 @@
 import fcntl
 import logging
 import os
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from ipaddress import ip_address
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -23,6 +24,8 @@ from scores.actions.persist import drain_all
 from scores.actions.upkeep import recover_all
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -54,9 +57,9 @@ class Service:
                 stack.callback(supervisor.stop, [redis])
                 supervisor.start(redis)
                 supervisor.wait_until(private_redis.answers)
-            self._prepare_boards()
+            _despite_an_outage(self._prepare_boards, "Starting before the boards are ready")
             if redis or self.role is None:
-                stack.callback(_drain_journal)
+                stack.callback(_despite_an_outage, drain_all, "The journal waits for the next start")
 
             children = self._children(stack, address)
             stack.callback(supervisor.stop, children)
@@ -89,12 +92,11 @@ class Service:
         return lock.fileno()
 
     def _prepare_boards(self) -> None:
-        with _despite_an_outage("Starting before the boards are ready"):
-            ensure_main_board()
-            recover_all()
-            if self.demo:
-                logger.info("Loading the demo boards")
-                load_demo()
+        ensure_main_board()
+        recover_all()
+        if self.demo:
+            logger.info("Loading the demo boards")
+            load_demo()
 
     def _children(self, stack: ExitStack, address: web.Address | None) -> list[Child]:
         children = []
@@ -109,11 +111,10 @@ class Service:
         return children
 
     def _greet_when_up(self, supervisor: Supervisor, address: web.Address) -> None:
-        credentials = first_start.Credentials()
+        credentials = None
         if self.role is None:  # a single role's output is a log, which is no place for a password
-            with _despite_an_outage("Could not check for a staff login"):
-                credentials = first_start.create_credentials()
-        greeting = first_start.describe(credentials, f"http://{address.netloc}")
+            credentials = _despite_an_outage(first_start.create_credentials, "No staff login was made")
+        greeting = first_start.describe(credentials or first_start.Credentials(), f"http://{address.netloc}")
         try:
             supervisor.wait_until(lambda: web.answers(address))
             greeting += "Leaderboard is running. Ctrl-C stops it.\n"
@@ -123,15 +124,10 @@ class Service:
             logger.warning("Set ALLOWED_HOSTS to the name by which other machines reach this one")
 
 
-def _drain_journal() -> None:
-    with _despite_an_outage("The journal stays in Redis until the next start"):
-        drain_all()
-
-
-@contextmanager
-def _despite_an_outage(consequence: str) -> Iterator[None]:
+def _despite_an_outage(action: Callable[[], T], otherwise: str) -> T | None:
     try:
         with sql.patient():
-            yield
+            return action()
     except (Unavailable, DatabaseError) as error:
-        logger.warning("%s: %s", consequence, error)
+        logger.warning("%s: %s", otherwise, error)
+        return None

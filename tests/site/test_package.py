@@ -1,0 +1,64 @@
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from tests.support.service import CHECKOUT, Service
+from tests.support.staff import log_in
+
+pytestmark = pytest.mark.only_on("sqlite")
+
+
+def test_the_requirements_files_pin_everything():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
+    extras = project["project"]["optional-dependencies"].values()
+    wanted = {
+        "requirements.txt": [
+            *project["project"]["dependencies"],
+            *(name for extra in extras for name in extra),
+        ],
+        "requirements-dev.txt": project["dependency-groups"]["dev"],
+    }
+    for file, requirements in wanted.items():
+        lines = (CHECKOUT / file).read_text().splitlines()
+        pins = dict(line.split()[0].split("==") for line in lines if not line.startswith("#"))
+        for requirement in map(Requirement, requirements):
+            version = pins.get(canonicalize_name(requirement.name))
+            assert version is not None, f"{requirement} is not in {file}; run bin/lock"
+            assert version in requirement.specifier, f"{file} is out of date; run bin/lock"
+
+
+def test_the_wheel_serves_outside_the_checkout(running, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
+    subprocess.run(build, cwd=CHECKOUT, check=True, capture_output=True)
+    [wheel] = tmp_path.glob("*-py3-none-any.whl")
+    installed = tmp_path / "installed"
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-index",
+        "--no-deps",
+        "--target",
+        installed,
+        wheel,
+    ]
+    subprocess.run(install, check=True, capture_output=True)
+
+    shipped = {name.removeprefix("leaderboard_site/") for name in zipfile.ZipFile(wheel).namelist()}
+    sources = [*CHECKOUT.glob("templates/**/*.html"), *CHECKOUT.glob("scores/**/*.lua")]
+    assert {str(path.relative_to(CHECKOUT)) for path in sources} <= shipped
+
+    service = Service(env={"PYTHONPATH": installed, "LEADERBOARD_DATA_DIR": None})
+    service.program = [installed / "bin/leaderboard"]
+    (service.folder / "scores.py").write_text("raise SystemExit('imported from the working folder')")
+    running(service)
+    service.api.submit("kai", 5).expect(201)
+    service.api.wait_until_persisted()
+    assert (service.folder / "data/ledger.sqlite3").exists()
+    log_in(service.url, service.printed("Username"), service.printed("Password"))
