@@ -1,19 +1,27 @@
 from django.db import models
 
-from leaderboard_site.stores.fields import ExactCharField
+from leaderboard_site.stores.fields import ExactCharField, FoldedCharField
 
 
 class Player(models.Model):
     """Every other row refers to a player by primary key, so erasing an identity changes this row alone."""
 
     user_id = ExactCharField("user id", max_length=64, unique=True)
-    name = models.CharField(max_length=128, null=True, db_index=True)
+    name = FoldedCharField(max_length=128, null=True, db_index=True)
     avatar = models.URLField(max_length=512, null=True)
     # Names arrive through several journals and the API, in any order. The latest wins, here and in the cache.
     name_set_at = models.BigIntegerField(db_default=0, editable=False)
     avatar_set_at = models.BigIntegerField(db_default=0, editable=False)
     banned = models.BooleanField(default=False, db_default=False, db_index=True)
     erased = models.BooleanField(default=False, db_default=False)
+
+    class Meta:
+        default_permissions = ["change", "view"]
+        permissions = [
+            ("ban_player", "Can ban players and lift bans"),
+            ("export_player", "Can export all that is held on a player"),
+            ("erase_player", "Can erase players"),
+        ]
 
     def __str__(self) -> str:
         return self.user_id
@@ -24,6 +32,9 @@ class StaleProfile(models.Model):
 
     user_id = ExactCharField(max_length=64, db_index=True)
     changed_at = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
 
     def __str__(self) -> str:
         return self.user_id

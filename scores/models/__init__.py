@@ -1,5 +1,6 @@
 from scores.models.audit import AuditEntry
 from scores.models.boards import Board, Catalog
+from scores.models.jobs import Job, UploadPiece
 from scores.models.keys import ApiKey
 from scores.models.leases import Lease
 from scores.models.ledger import Activity, Checkpoint, Event, RepairMark, SetAside
@@ -13,11 +14,13 @@ __all__ = [
     "Catalog",
     "Checkpoint",
     "Event",
+    "Job",
     "Lease",
     "Ranking",
     "RepairMark",
     "SetAside",
     "Standing",
+    "UploadPiece",
     "Version",
     "Window",
 ]

@@ -16,6 +16,8 @@ class AuditEntry(models.Model):
         BAN = "ban"
         LIFT_BAN = "lift_ban"
         ERASE = "erase"
+        CHANGE_PROFILE = "change_profile"
+        DISMISS = "dismiss"
         REQUEST_PUBLISH = "request_publish"
         PUBLISH = "publish"
         IMPORT = "import"
@@ -37,6 +39,7 @@ class AuditEntry(models.Model):
 
     class Meta:
         verbose_name_plural = "audit log"
+        default_permissions = ["view"]
         indexes = [models.Index(fields=["event"], name="audit_by_event")]
 
     def __str__(self) -> str:

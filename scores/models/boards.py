@@ -51,6 +51,7 @@ class Board(models.Model):
 
     class Meta:
         ordering = ["slug"]
+        permissions = [("rebuild_board", "Can verify and rebuild boards")]
 
     def __str__(self) -> str:
         return self.name
@@ -68,6 +69,9 @@ class Catalog(models.Model):
 
     revision = models.BigIntegerField(default=0)
     had_main_board = models.BooleanField(default=False, help_text="Once deleted, it is not made again.")
+
+    class Meta:
+        default_permissions = ()
 
     def __str__(self) -> str:
         return f"revision {self.revision}"

@@ -18,6 +18,8 @@ class ApiKey(models.Model):
 
     class Meta:
         verbose_name = "API key"
+        default_permissions = ["add", "view"]
+        permissions = [("revoke_apikey", "Can revoke API keys")]
 
     def __str__(self) -> str:
         return self.name

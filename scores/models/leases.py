@@ -8,5 +8,8 @@ class Lease(models.Model):
     owner = models.CharField(max_length=64)
     expires_at = models.BigIntegerField()
 
+    class Meta:
+        default_permissions = ()
+
     def __str__(self) -> str:
         return self.name

@@ -37,6 +37,11 @@ class Event(models.Model):
     metadata = models.TextField(null=True, help_text="JSON")
 
     class Meta:
+        default_permissions = ["view"]
+        permissions = [
+            ("correct_event", "Can revoke, restore and confirm events"),
+            ("import_event", "Can import events from a file"),
+        ]
         constraints = [models.UniqueConstraint(fields=["board", "digest"], name="event_once")]
         indexes = [
             # Holds all that a score needs, so that repair and publish read it in order and nothing else.
@@ -77,6 +82,9 @@ class Checkpoint(models.Model):
     token = models.BigIntegerField(default=0, help_text="Of the last repair that Redis took.")
     ledger_behind = models.BooleanField(default=False, help_text="Redis holds what the ledger has lost.")
 
+    class Meta:
+        default_permissions = ()
+
     def __str__(self) -> str:
         return self.tag
 
@@ -91,6 +99,7 @@ class RepairMark(models.Model):
     digest = ExactCharField(max_length=24, null=True, help_text="A recent event that Redis has not seen.")
 
     class Meta:
+        default_permissions = ()
         indexes = [models.Index(fields=["board", "partition"], name="mark_by_partition")]
 
     def __str__(self) -> str:
@@ -115,6 +124,7 @@ class SetAside(models.Model):
     dismissed_at = models.DateTimeField(null=True, db_index=True)
 
     class Meta:
+        default_permissions = ()
         verbose_name = "event set aside"
         verbose_name_plural = "events set aside"
         constraints = [models.UniqueConstraint(fields=["board", "position", "digest"], name="set_aside_once")]
@@ -131,6 +141,7 @@ class Activity(models.Model):
     events = models.BigIntegerField()
 
     class Meta:
+        default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["board", "minute"], name="activity_once")]
 
     def __str__(self) -> str:

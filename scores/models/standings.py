@@ -27,6 +27,8 @@ class Window(models.Model):
     rest_until = models.BigIntegerField(db_default=0, help_text="No publishing unasked before then.")
 
     class Meta:
+        default_permissions = ()
+        permissions = [("publish_window", "Can publish a new version of a window")]
         constraints = [models.UniqueConstraint(fields=["board", "key"], name="window_once")]
         indexes = [models.Index(fields=["board", "start", "key"], name="window_by_start")]
 
@@ -53,6 +55,7 @@ class Version(models.Model):
     published_at = models.DateTimeField(null=True)
 
     class Meta:
+        default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["window", "number"], name="version_once")]
 
     def __str__(self) -> str:
@@ -67,6 +70,7 @@ class Ranking(models.Model):
     total = models.BigIntegerField(default=0)
 
     class Meta:
+        default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["version", "segment"], name="ranking_once")]
 
     def __str__(self) -> str:
@@ -83,6 +87,7 @@ class Standing(models.Model):
     ahead = models.PositiveIntegerField(help_text="Players strictly ahead.")
 
     class Meta:
+        default_permissions = ()
         indexes = [
             models.Index(fields=["ranking", "player"], name="standing_by_player"),
             models.Index(fields=["ranking", "score", "place"], name="standing_by_score"),

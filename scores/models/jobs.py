@@ -1,0 +1,68 @@
+from django.db import models
+
+from scores.models.boards import Board
+
+
+class Job(models.Model):
+    """Work that staff asked for and that is too long for a page. `actions.jobs` runs it."""
+
+    class Kind(models.TextChoices):
+        VERIFY = "verify"
+        REBUILD = "rebuild"
+        CHECK_FILE = "check_file", "Check a file"
+        IMPORT = "import"
+        PREVIEW = "preview", "Preview a version"
+        COMPARE = "compare", "Compare versions"
+
+    class State(models.TextChoices):
+        UPLOADING = "uploading"
+        WAITING = "waiting"
+        RUNNING = "running"
+        CHECKED = "checked", "Needs confirming"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    UNDER_WAY = (State.WAITING, State.RUNNING)
+    UNFINISHED = (State.UPLOADING, *UNDER_WAY, State.CHECKED)
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    board = models.ForeignKey(Board, models.CASCADE, related_name="jobs")
+    actor = models.CharField("started by", max_length=200)
+    options = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
+    progress = models.FloatField(default=0, help_text="From 0 to 1.")
+    result = models.JSONField(default=dict, help_text="Never a player's id or name.")
+    # These three may quote an uploaded file, so an erasure blanks them.
+    filename = models.CharField(max_length=255, blank=True)
+    sample = models.JSONField(default=list)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField("started", auto_now_add=True, db_index=True)
+
+    class Meta:
+        default_permissions = ["view"]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} #{self.pk}"
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.state in self.UNDER_WAY
+
+    @property
+    def can_be_cancelled(self) -> bool:
+        """An import that has begun to store rows must finish."""
+        return self.state in self.UNFINISHED and self.kind != self.Kind.IMPORT
+
+
+class UploadPiece(models.Model):
+    """A job's file is kept in SQL, since the worker may be on another host."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="pieces")
+    content = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"piece {self.pk}"
