@@ -1,0 +1,1 @@
+"""Measurements, run by bin/benchmark. They are not tests, and pytest collects none of them."""

@@ -1,0 +1,39 @@
+import argparse
+
+from tests.benchmarks import ledger, size, speed
+
+
+def shape(text):
+    events, _, players = text.partition("/")
+    return int(events), int(players or events)
+
+
+timing = argparse.ArgumentParser(add_help=False)
+timing.add_argument("--seconds", type=int, default=10, help="of each load (default: 10)")
+timing.add_argument("--rounds", type=int, default=3, help="of which the median is taken (default: 3)")
+
+parser = argparse.ArgumentParser(prog="bin/benchmark")
+benchmarks = parser.add_subparsers(required=True)
+for module, parents, option, details in (
+    (speed, [timing], "--players", {"type": int, "default": 1_000_000}),
+    (size, [timing], "--sizes", {"type": int, "nargs": "+", "default": [1_000_000, 25_000_000]}),
+    (
+        ledger,
+        [],
+        "--shapes",
+        {
+            "type": shape,
+            "nargs": "+",
+            "metavar": "EVENTS/PLAYERS",
+            "default": [(100_000, 100_000), (1_000_000, 1_000_000), (10_000_000, 1_000_000)],
+        },
+    ),
+):
+    benchmark = benchmarks.add_parser(
+        module.__name__.rpartition(".")[2], parents=parents, help=module.__doc__
+    )
+    benchmark.add_argument(option, **details)
+    benchmark.set_defaults(run=module.run)
+
+options = vars(parser.parse_args())
+options.pop("run")(**options)

@@ -1,0 +1,70 @@
+-- wrk script. Arguments: the load, the API key, the number of players, a name for this run, and how
+-- many of every hundred events go to one player. It prints one line of JSON.
+local BATCH = 500
+local threads = {}
+
+function setup(thread)
+  threads[#threads + 1] = thread
+end
+
+local function user(number)
+  return string.format('player-%017d', number)
+end
+
+function init(args)
+  local load, players, run, hot_share = args[1], tonumber(args[3]), args[4], tonumber(args[5])
+  wrk.headers['Authorization'] = 'Bearer ' .. args[2]
+  math.randomseed(os.time())
+  sent, right, wrong = 0, 0, 0
+
+  local function event(now)
+    sent = sent + 1
+    local player = math.random(100) <= hot_share and 1 or math.random(players)
+    return string.format('{"user_id":"%s","points":%d,"event_id":"%s-%d","occurred_at":"%s"}',
+      user(player), math.random(100), run, sent, now)
+  end
+  local function now()
+    return os.date('!%Y-%m-%dT%H:%M:%SZ')
+  end
+
+  local loads = {
+    baseline = {200, '{}', function() return wrk.format('GET', '/empty') end},
+    top = {200, '"items":[{"rank":1,', function() return wrk.format('GET', '/v1/scores?limit=10') end},
+    rank = {200, '"name":"Player ', function()
+      return wrk.format('GET', '/v1/scores/' .. user(math.random(players)))
+    end},
+    around = {200, '"neighbours":[{', function()
+      return wrk.format('GET', '/v1/scores/' .. user(math.random(players)) .. '?around=4')
+    end},
+    write = {201, '"status":"accepted"', function() return wrk.format('POST', '/v1/scores', nil, event(now())) end},
+    batch = {200, '{"rejected":0,"results":[{', function()
+      local events, at = {}, now()
+      for index = 1, BATCH do
+        events[index] = event(at)
+      end
+      return wrk.format('POST', '/v1/events', nil, '{"events":[' .. table.concat(events, ',') .. ']}')
+    end},
+  }
+  expected_status, expected_text, build = unpack(loads[load])
+end
+
+function request()
+  return build()
+end
+
+function response(status, _, body)
+  if status == expected_status and string.find(body, expected_text, 1, true) then
+    right = right + 1
+  else
+    wrong, example = wrong + 1, status .. ' ' .. string.sub(body, 1, 200)
+  end
+end
+
+function done(summary, latency)
+  local errors, thread = summary.errors, threads[1]
+  io.stderr:write(thread:get('example') or '')
+  print(string.format('{"seconds":%f,"right":%d,"wrong":%d,"events_sent":%d,"p50":%f,"p99":%f}',
+    summary.duration / 1e6, thread:get('right'),
+    thread:get('wrong') + errors.connect + errors.read + errors.write + errors.timeout,
+    thread:get('sent'), latency:percentile(50) / 1e3, latency:percentile(99) / 1e3))
+end

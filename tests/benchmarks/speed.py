@@ -1,0 +1,86 @@
+"""Requests a second over real HTTP, each as a ratio to an empty DRF view measured in the same run."""
+
+import time
+from statistics import median
+
+from tests.benchmarks.stack import BATCH, finish, running_stack
+
+READS = {"top": "Top 10", "rank": "One player's rank", "around": "Around a player"}
+
+
+def run(players, seconds, rounds):
+    with running_stack() as stack:
+        stack.add_players(players)
+        stack.rebuild_from_nothing()
+        stack.wait_until_idle()
+        print(f"{players:,} players; the median of {rounds} rounds of {seconds} seconds\n")
+        baseline = measure_reads(stack, seconds, rounds)
+        writer = Writer(stack, seconds)
+
+        for hot_share, suffix in ((0, ""), (20, ", 20% for one player")):
+            for load, title in (("write", "One write"), ("batch", f"Events in batches of {BATCH}")):
+                runs = [writer.write(load, hot_share) for _ in range(rounds)]
+                print_row(
+                    title + suffix, median(rate for rate, _ in runs), baseline, [run for _, run in runs]
+                )
+        for load, title, connections in (("write", "16 single writers", 16), ("batch", "a batch writer", 1)):
+            writing = stack.start_load(load, seconds, connections)
+            reads = stack.load("around", seconds)
+            writer.tally(load, finish(writing))
+            print_row(f"Around a player, beside {title}", reads.rate, baseline, [reads])
+            stack.drain()
+
+        print(f"\nThe oldest event not yet in SQL had waited {writer.longest_wait:.1f} seconds at most.")
+        writer.check_ledger()
+
+
+def measure_reads(stack, seconds, rounds):
+    """Prints the table's first rows, and returns the baseline's rate."""
+    loads = {"baseline": "Baseline"} | READS
+    for load in loads:
+        stack.load(load, 1)  # a warm-up
+    runs = [{load: stack.load(load, seconds) for load in loads} for _ in range(rounds)]
+    baseline = median(found["baseline"].rate for found in runs)
+    print("| Load | A second | Ratio | p50 ms | p99 ms |\n|---|--:|--:|--:|--:|")
+    for load, title in loads.items():
+        print_row(
+            title, median(found[load].rate for found in runs), baseline, [found[load] for found in runs]
+        )
+    return baseline
+
+
+def print_row(title, rate, baseline, runs):
+    p50, p99 = median(run.p50 for run in runs), median(run.p99 for run in runs)
+    print(f"| {title} | {rate:,.0f} | {rate / baseline:.2f} | {p50:.1f} | {p99:.1f} |", flush=True)
+
+
+class Writer:
+    def __init__(self, stack, seconds):
+        self.stack, self.seconds = stack, seconds
+        self.acknowledged = self.sent = self.longest_wait = 0
+
+    def write(self, load, hot_share):
+        """Events a second, and wrk's figures. Batches are timed until the last event is in SQL."""
+        last_id = "SELECT MAX(id) FROM scores_event"
+        before, began = self.stack.count(last_id), time.monotonic()
+        wrk = self.stack.start_load(load, self.seconds, hot_share=hot_share)
+        while (waited := self.stack.backlog_age()) or wrk.poll() is None:
+            self.longest_wait = max(self.longest_wait, waited)
+            time.sleep(0.1)
+        self.stack.drain()
+        elapsed, run = time.monotonic() - began, finish(wrk)
+        self.tally(load, run)
+        stored = self.stack.count(f"SELECT COUNT(*) FROM scores_event WHERE id > {before}")
+        return (stored / elapsed if load == "batch" else run.rate), run
+
+    def tally(self, load, run):
+        self.acknowledged += run.right * (BATCH if load == "batch" else 1)
+        self.sent += run.events_sent
+
+    def check_ledger(self):
+        stored = self.stack.count("SELECT COUNT(*) FROM scores_event") - self.stack.players
+        print(
+            f"{self.acknowledged:,} events were acknowledged of {self.sent:,} sent; the ledger has {stored:,}."
+        )
+        assert self.acknowledged <= stored <= self.sent  # wrk hangs up on the requests in flight
+        print(self.stack.service.manage("verify_board", "main", timeout=3600).stdout.strip())
