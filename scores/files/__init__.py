@@ -1,0 +1,1 @@
+"""Spreadsheets, in and out. Nothing here touches Redis or the ledger."""

@@ -1,0 +1,70 @@
+"""Times as people and spreadsheets write them. What could mean two instants is refused."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime, time
+from functools import lru_cache
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+DateOrder = Literal["day-first", "month-first"]
+
+_CLOCK = re.compile(
+    r"""(?:T|,?\s+(?:at\s+)?) (?P<hour>\d\d?) (?P<rest>:\d\d (?::\d\d (?:[.,]\d+)?)?)
+        \s* (?:(?P<half>[AP])\.?M\.?)? \s* (?P<utc>Z|UTC|GMT)? \s* (?P<offset>[+-]\d\d (?::?[0-5]\d)?)? $""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_WEEKDAY_OR_ORDINAL = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)", re.IGNORECASE)
+_PLAIN = ["%Y %m %d", "%Y %b %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%b %d %y"]
+_ORDERED = {"day-first": ["%d %m %Y", "%d %m %y"], "month-first": ["%m %d %Y", "%m %d %y"]}
+
+
+def moment(cell: object, zone: str, order: DateOrder | None) -> datetime:
+    """A time without an offset is in `zone`, and a date alone is the start of that day."""
+    written = cell if isinstance(cell, date) else _parse(str(cell), order)
+    if not isinstance(written, datetime):
+        return datetime.combine(written, time(), ZoneInfo(zone))
+    if written.tzinfo:
+        return written
+    first, second = (written.replace(tzinfo=ZoneInfo(zone), fold=fold) for fold in (0, 1))
+    # A workbook cannot tell midnight from a date alone.
+    if first.utcoffset() == second.utcoffset() or written.time() == time():
+        return first
+    if first.timestamp() < second.timestamp():
+        choices = f"{first.isoformat()} or {second.isoformat()}"
+        raise ValueError(f"{written} is ambiguous, as the clocks of {zone} went back; write {choices}")
+    raise ValueError(f"{written} does not exist, as the clocks of {zone} went forward; add its UTC offset")
+
+
+def _parse(text: str, order: DateOrder | None) -> date:
+    clock = _CLOCK.search(text) if len(text) < 100 else None
+    days = _days(text[: clock.start() if clock else 100], order)
+    if len(days) > 1:
+        raise ValueError(
+            f"{text!r} is ambiguous: write {days[0]} or {days[1]}, or say whether day or month comes first"
+        )
+    with suppress(ValueError):
+        if days:
+            return datetime.combine(days[0], _time(clock)) if clock else days[0]
+    raise ValueError(f"must be a date or time such as 2026-05-14 13:05, not {text[:100]!r}")
+
+
+def _time(clock: re.Match[str]) -> time:
+    hour = int(clock["hour"])
+    if clock["half"] and hour <= 12:
+        hour = hour % 12 + 12 * (clock["half"] in "Pp")
+    return time.fromisoformat(f"{hour:02}{clock['rest']}{clock['offset'] or ('Z' if clock['utc'] else '')}")
+
+
+@lru_cache(maxsize=4096)
+def _days(text: str, order: DateOrder | None) -> list[date]:
+    """Each day that the text could mean."""
+    if order is None and "." in text:
+        order = "day-first"  # no country writes month.day.year
+    layouts = _PLAIN + (_ORDERED[order] if order else _ORDERED["day-first"] + _ORDERED["month-first"])
+    parts = " ".join(re.findall(r"[^\s,./-]+", _WEEKDAY_OR_ORDINAL.sub("", text)))
+    days = set()
+    for layout in layouts:
+        with suppress(ValueError):
+            days.add(datetime.strptime(parts, layout).date())  # noqa: DTZ007
+    return sorted(days)

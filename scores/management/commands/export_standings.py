@@ -1,0 +1,39 @@
+import io
+import os
+import sys
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from scores.management.base import ServiceCommand
+from scores.queries import catalog
+from scores.queries.export import standings_csv
+from scores.queries.rankings import Selection
+
+
+class Command(ServiceCommand):
+    help = "Writes a window's standings to standard output as CSV: rank,user_id,name,score."
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        # Here --version is the window's, not Django's.
+        return super().create_parser(prog_name, subcommand, conflict_handler="resolve", **kwargs)
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("window", help="an id such as 2026-05, a period's name, current or previous")
+        parser.add_argument("--segment")
+        parser.add_argument("--version", type=int, help="the newest if left out")
+        parser.add_argument("--excel", action="store_true", help="add the byte order mark that Excel needs")
+
+    def handle(
+        self, slug: str, window: str, segment: str | None, version: int | None, excel: bool, **options: Any
+    ) -> None:
+        chunks = standings_csv(Selection(catalog.board(slug), window, segment, version), excel=excel)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        try:
+            for chunk in chunks:
+                self.stdout.write(chunk.decode(), ending="")
+            self.stdout.flush()
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
