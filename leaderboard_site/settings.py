@@ -49,6 +49,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
+        "celery.worker.consumer.consumer": {"level": "ERROR"},  # ticks.py reports a lost broker
         "django.request": {"filters": [logs.is_crash]},
         "django.security.DisallowedHost": {"filters": [logs.without_traceback]},
         **{app: {"level": "INFO"} for app in ("leaderboard_site", "players", "scores")},
@@ -129,6 +130,8 @@ elif ledger["ENGINE"].endswith("mysql"):
         "connect_timeout": 5,
         "read_timeout": 60,
         "write_timeout": 60,
+        # MariaDB can also take back the locks of a process that froze or lost its network.
+        "init_command": "SET innodb_lock_wait_timeout = 50 /*M!, idle_transaction_timeout = 30 */",
     }
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with mysql://, or be unset for SQLite.")
@@ -170,7 +173,15 @@ CELERY_WORKER_CONSUMER = "leaderboard_site.ticks:Consumer"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 32  # a thread pool that hits its prefetch limit idles for a second
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_PUBLISH_RETRY = False  # the next tick sends it again
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0}
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = (
+    True  # none is acknowledged late; unset, it warns
+)
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_timeout": 5,
+    "socket_connect_timeout": 2,
+    "max_retries": 0,
+    "ack_emulation": False,  # a lost message needs no redelivery either
+}
 
 REST_FRAMEWORK = {
     "UNAUTHENTICATED_USER": None,

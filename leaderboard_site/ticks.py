@@ -1,7 +1,5 @@
 """Fits Celery to one-second ticks: they must not pile up, and must resume as soon as the broker is back."""
 
-import logging
-import time
 from typing import Any
 
 from celery import beat, current_app
@@ -11,13 +9,14 @@ from django.dispatch import Signal
 from kombu.exceptions import OperationalError
 from redis.exceptions import RedisError
 
-logger = logging.getLogger(__name__)
+from leaderboard_site.stores.breaker import Breaker
 
 BROKER_ERRORS = (OperationalError, RedisError, OSError)
 MOST_WAITING = 3
 RECONNECT_SECONDS = 0.5
 
 beat_ticked = Signal()
+"""Its `delivered` is False if the broker did not take the tick."""
 
 
 def is_backed_up(queue: str) -> bool:
@@ -26,25 +25,12 @@ def is_backed_up(queue: str) -> bool:
         return connection.default_channel.queue_declare(queue).message_count > MOST_WAITING
 
 
-class OutageLog:
-    """One line when something starts to fail, and one when it works again."""
-
-    def __init__(self, subject: str) -> None:
-        self._subject = subject
-        self._since: float | None = None
-
-    def failed(self, cause: object) -> None:
-        if self._since is None:
-            self._since = time.monotonic()
-            logger.error("%s is unavailable: %s", self._subject, cause)
-
-    def worked(self) -> None:
-        if self._since is not None:
-            logger.warning("%s is back after %.1f seconds.", self._subject, time.monotonic() - self._since)
-            self._since = None
+def _probe() -> None:
+    with current_app.connection_for_write() as connection:
+        connection.connect()
 
 
-broker_outage = OutageLog("Celery's broker")
+broker = Breaker("Celery's broker", _probe)
 
 
 class Scheduler(beat.Scheduler):
@@ -53,26 +39,33 @@ class Scheduler(beat.Scheduler):
     producer = None  # each tick borrows one, so that a lost connection is replaced
 
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
+        beat_ticked.send(sender=self, delivered=not broker.is_open and self._deliver(entry))
+
+    def _deliver(self, entry: Any) -> bool:
         try:
-            beat_ticked.send(sender=self)
             if not is_backed_up(entry.options["queue"]):
                 self.app.send_task(entry.task, **entry.options)
         except BROKER_ERRORS as error:
-            broker_outage.failed(error)
-        else:
-            broker_outage.worked()
+            broker.trip(error)
+            return False
+        return True
 
 
 class Consumer(consumer.Consumer):
-    """Celery's own would log a traceback, and wait up to 30 seconds between attempts to reconnect."""
+    """Celery's own would log every attempt to reconnect, and wait up to 30 seconds between them."""
 
     def ensure_connected(self, conn: Any) -> Any:
-        conn.ensure_connection(
-            lambda error, _: broker_outage.failed(error),
+        return conn.ensure_connection(
+            lambda error, _: broker.trip(error),
             interval_start=RECONNECT_SECONDS,
             interval_step=0,
             interval_max=RECONNECT_SECONDS,
             callback=maybe_shutdown,
         )
-        broker_outage.worked()
-        return conn
+
+    def on_connection_error_before_connected(self, exc: Exception) -> None:
+        broker.trip(exc)
+
+    def on_connection_error_after_connected(self, exc: Exception) -> None:
+        broker.trip(exc)
+        super().on_connection_error_after_connected(exc)

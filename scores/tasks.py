@@ -58,6 +58,10 @@ def _send(due: Iterable[upkeep.Chore]) -> None:
 
 
 @receiver(ticks.beat_ticked)
-def _note_beat(**_: Any) -> None:
+def _after_tick(delivered: bool, **_: Any) -> None:
     with suppress(Unavailable):
         upkeep.note_alive("beat")
+    if not delivered:
+        # No worker will hear of it, and a full Redis needs its journals drained more than ever.
+        with suppress(Unavailable), sql.patient():
+            upkeep.persist_without_workers()

@@ -31,6 +31,8 @@ def side_connection(timeout_seconds: int) -> BaseDatabaseWrapper:
         options = side.settings_dict["OPTIONS"]
         options["read_timeout"] = options["write_timeout"] = timeout_seconds
         options["connect_timeout"] = min(options["connect_timeout"], timeout_seconds)
+        if timeout_seconds > HURRIED_SECONDS:
+            del options["init_command"]  # a snapshot locks nothing, and may rightly sit idle
     return side
 
 

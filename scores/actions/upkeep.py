@@ -11,6 +11,7 @@ from leaderboard_site.stores.breaker import Unavailable
 from players import cache as profile_cache
 from players.models import StaleProfile
 from scores.actions import catalog, chores, rotate
+from scores.actions.persist import catch_up
 from scores.actions.purge import purge_board
 from scores.actions.rebuild import recover
 from scores.live import durability, state
@@ -73,6 +74,11 @@ def other_chores(*, wait_for_quiet: bool = True) -> Iterator[Chore]:
 def note_alive(process: health.Process) -> None:
     with redis.guarded():
         cache.set(health.heartbeat_key(process), clock.now(), timeout=None)
+
+
+def persist_without_workers() -> None:
+    partitions = [part for board in newest().boards.values() for part in board.all_partitions()]
+    catch_up(partitions, chores.TURN_SECONDS)
 
 
 def run_due_work() -> None:

@@ -22,7 +22,7 @@ _fresh_until = 0.0
 def current() -> Snapshot:
     global _fresh_until
     if _known is None:
-        return _learn(_from_redis() or _from_sql())
+        return newest()
     if time.monotonic() > _fresh_until:
         _fresh_until = time.monotonic() + FRESH_SECONDS  # other threads need not wait for this check
         return _learn(_from_redis() or _from_sql() or _known)
