@@ -115,9 +115,10 @@ class Standings:
     def lookup(self, user_ids):
         """The rows found, each with its rank among them, and the ids that are missing."""
         found = [row for row in self.rows if row.user_id in user_ids]
-        among = {row.user_id: row.rank for row in rank_rows(found, self.order, self.ties)}
-        missing = [user_id for user_id in dict.fromkeys(user_ids) if user_id not in among]
-        return [(row, among[row.user_id]) for row in found], missing
+        ranks = [row.rank for row in found]
+        counted = sorted(set(ranks)) if self.ties == "dense" else ranks
+        missing = [user_id for user_id in dict.fromkeys(user_ids) if not self.row(user_id)]
+        return [(row, counted.index(row.rank) + 1) for row in found], missing
 
     def players_between(self, low, high):
         return sum(low <= row.score <= high for row in self.rows)
