@@ -1,6 +1,6 @@
 from django.urls import path
 
-from scores.api import boards, events, health, players, scores, windows
+from scores.api import boards, events, health, players, prometheus, scores, windows
 from scores.rules.boards import MAIN_BOARD
 
 # An id is always last and may hold slashes, since the server decodes %2F before routing.
@@ -31,4 +31,5 @@ urlpatterns = [
     path("v1/players/<path:user_id>", players.Player.as_view()),
     path("healthz", health.alive),
     path("readyz", health.ready),
+    path("metrics", prometheus.Metrics.as_view()),
 ]

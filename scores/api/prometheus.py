@@ -1,0 +1,100 @@
+"""The page that Prometheus scrapes. What a store cannot tell while it is down is left out, never zero."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import accumulate
+from typing import NamedTuple
+
+from django.http import HttpResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from leaderboard_site.stores.breaker import Unavailable
+from scores.api import metrics
+from scores.api.base import ApiView, Operation
+from scores.queries import catalog, health, vitals
+from scores.rules.access import Scope
+from scores.rules.times import SECOND
+
+OUTCOMES = ("accepted", "duplicate", "queued", "rejected")
+BOARD_GAUGES = {
+    "backlog_events": "Events acknowledged and not yet in SQL.",
+    "backlog_age_seconds": "How long the oldest of those events has waited.",
+    "backlog_repairs": "Changes to the ledger that live rankings do not show yet.",
+    "board_not_ready": "1 while live reads answer 503, as during a rebuild from nothing.",
+    "windows_overdue": "Windows that have been due for publishing for over 15 seconds.",
+    "windows_awaiting_review": "Published windows with changes that wait for staff.",
+    "ledger_behind": "1 if SQL has lost events that Redis still has.",
+}
+PROCESSES = {
+    "beat": "Celery beat",
+    "persist": "the worker that persists",
+    "jobs": "the worker for other jobs",
+}
+
+
+class Metrics(ApiView):
+    @Operation(Scope.READ, uses_sql=False, all_boards=True)
+    def get(self) -> HttpResponse:
+        """Metrics in Prometheus's text format."""
+        return HttpResponse(generate_latest(_Scrape()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+class _Scrape(Collector):
+    def collect(self) -> Iterator[Metric]:
+        yield from _traffic(metrics.totals())
+        boards = list(catalog.current().boards.values())
+        answered = set()
+        with suppress(Unavailable):
+            yield from _heartbeats()
+            yield from _by_board(vitals.of_redis(boards))
+            answered.add("redis")
+        with suppress(Unavailable):
+            yield from _by_board(vitals.of_sql(boards))
+            answered.add("sql")
+        stores = GaugeMetricFamily("leaderboard_store_up", "1 if the store answers.", labels=["store"])
+        for store in ("redis", "sql"):
+            stores.add_metric([store], store in answered)
+        yield stores
+
+
+def _traffic(totals: metrics.Totals) -> Iterator[Metric]:
+    requests = CounterMetricFamily(
+        "leaderboard_requests", "API requests answered.", labels=["route", "method", "status"]
+    )
+    timings: dict[tuple[str, str], list[float]] = {}
+    for (pattern, method, status), series in sorted(totals.requests.items()):
+        route = "/" + re.sub(r"<\w+:(\w+)>", r"{\1}", pattern) if pattern else "unmatched"
+        requests.add_metric([route, method, str(status)], sum(series[:-1]))
+        timings[route, method] = metrics.added(timings.get((route, method)), series)
+
+    latency = HistogramMetricFamily(
+        "leaderboard_request_duration_seconds", "Time taken to answer.", labels=["route", "method"]
+    )
+    bounds = [*map(str, metrics.BOUNDS), "+Inf"]
+    for labels, (*counts, seconds) in timings.items():
+        latency.add_metric(labels, list(zip(bounds, accumulate(counts), strict=True)), seconds)
+
+    events = CounterMetricFamily("leaderboard_events", "Events sent to the API.", labels=["outcome"])
+    for outcome, count in (dict.fromkeys(OUTCOMES, 0) | totals.events).items():
+        events.add_metric([outcome], count)
+    yield from (requests, latency, events)
+
+
+def _heartbeats() -> Iterator[Metric]:
+    for process, at in health.heartbeats().items():
+        meaning = f"When {PROCESSES[process]} last ran a tick; 0 if it never has."
+        yield GaugeMetricFamily(f"leaderboard_last_{process}_timestamp_seconds", meaning, (at or 0) / SECOND)
+
+
+def _by_board(boards: Mapping[str, NamedTuple]) -> Iterator[Metric]:
+    gauges = {
+        name: GaugeMetricFamily(f"leaderboard_{name}", meaning, labels=["board"])
+        for name, meaning in BOARD_GAUGES.items()
+    }
+    for slug, readings in boards.items():
+        for name, value in readings._asdict().items():
+            gauges[name].add_metric([slug], value)
+    return (gauge for gauge in gauges.values() if gauge.samples)
