@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from leaderboard_site.stores.sql import side_connection
 
 # From 1,000 values on, MariaDB rewrites an IN list as a subquery, and plans it worse.
 IN_LIST_SIZE = 999
+INSERT_SIZE = 1_000  # of the greatest events, a quarter of the usual max_allowed_packet
 FETCH_SIZE = 5_000
 SNAPSHOT_SECONDS = 6 * 3600
 
@@ -31,11 +32,15 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 
 def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Row], suffix: str = "") -> None:
-    names = ", ".join(f"`{column}`" for column in columns)
+    into = f"INSERT INTO {model._meta.db_table} ({', '.join(f'`{column}`' for column in columns)}) VALUES"
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({_slots(columns)}){suffix}", rows
-        )
+        if connection.vendor != "mysql":
+            cursor.executemany(f"{into} ({_slots(columns)}){suffix}", rows)
+            return
+        quote = connection.connection.string_literal
+        for chunk in chunks(rows, INSERT_SIZE):
+            values = b"),(".join([_mysql_literals(row, quote) for row in chunk])
+            cursor.execute(f"{into} ({values.decode()}){suffix}")
 
 
 def upsert(model: type[Model], columns: Sequence[str], rows: Sequence[Row], updates: str) -> None:
@@ -58,10 +63,15 @@ def join_in_order() -> str:
     return "STRAIGHT_JOIN" if connection.vendor == "mysql" else "CROSS JOIN"
 
 
-def select_in(query: str, values: Iterable[Any], *leading: Any) -> Iterator[Row]:
+def select_in(query: str, values: Iterable[str | int], *leading: Any) -> Iterator[Row]:
     """Streams a query whose last parameter is `IN ({})`."""
     for chunk in chunks(values, IN_LIST_SIZE):
-        yield from stream(query.format(_slots(chunk)), [*leading, *chunk])
+        if connection.vendor == "mysql":
+            connection.ensure_connection()
+            listed = _mysql_literals(chunk, connection.connection.string_literal)
+            yield from stream(query.format(listed.decode().replace("%", "%%")), leading)
+        else:
+            yield from stream(query.format(_slots(chunk)), [*leading, *chunk])
 
 
 def stream(query: str, params: Sequence[Any], source: BaseDatabaseWrapper | None = None) -> Generator[Row]:
@@ -107,3 +117,13 @@ def taking_turns() -> Iterator[None]:
 
 def _slots(values: Sequence[Any]) -> str:
     return ", ".join(["%s"] * len(values))
+
+
+def _mysql_literals(values: Sequence[str | int | None], quote: Callable[[bytes], bytes]) -> bytes:
+    """The driver quotes the text. Its general path for parameters took half of persist's time in Python."""
+    return b",".join(
+        [
+            quote(value.encode()) if isinstance(value, str) else b"NULL" if value is None else b"%d" % value
+            for value in values
+        ]
+    )

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import hiredis
 from django.conf import settings
 from django_redis import get_redis_connection
 from msgspec import msgpack
@@ -131,7 +132,7 @@ def _exchange_directly(command: tuple[Any, ...]) -> Any:
     except AttributeError:
         pool = client().connection_pool
         connection = _thread.connection = pool.connection_class(**pool.connection_kwargs)
-    connection.send_command(*command)
+    connection.send_packed_command([hiredis.pack_command(command)], check_health=False)
     try:
         return connection.read_response()
     except NoScriptError as error:

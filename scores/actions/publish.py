@@ -53,7 +53,9 @@ def _publish(board: BoardRules, window: Window, lease: leases.Held) -> None:
     for partition in board.all_partitions():
         persist(partition)
     _require_closed(board, window)
-    delete_versions(window.versions.filter(number=None))  # left by a publisher that crashed
+    abandoned = list(window.versions.filter(number=None).values_list("pk", flat=True))
+    lease.confirm()  # after listing them, or one might be the work of a publisher who took over
+    delete_versions(Version.objects.filter(pk__in=abandoned))
 
     with bulk.snapshot() as snapshot:
         revision, position = tally.progress_marks(snapshot, board, window.pk)
@@ -109,11 +111,11 @@ def _write_ranking(
     lease: leases.Held,
 ) -> None:
     ranking, ranker = Ranking.objects.create(version=draft, segment=segment), Ranker(board.ties)
-    scores = times = 0
+    ranking_pk, scores, times = ranking.pk, 0, 0
     clamped = False
     for chunk in bulk.chunks(rows, CHUNK_SIZE):
         standings = [
-            (ranking.pk, place, player, score, ranker.rank(score), ranker.ahead)
+            (ranking_pk, place, player, score, ranker.rank(score), ranker.ahead)
             for place, (_, player, score, _) in enumerate(chunk, ranking.total)
         ]
         with bulk.taking_turns(), transaction.atomic():

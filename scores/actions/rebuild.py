@@ -79,9 +79,7 @@ def _persists(partition: Partition, difference: Difference) -> bool:
 
 
 def _both_walks(partition: Partition, progress: Progress, *, write: bool) -> Iterator[Difference]:
-    (live,) = state.inspect([partition])
-    yield from walk.over_ledger(partition, live.epoch, _share_of(progress, partition, 0, 0.6), write=write)
-    yield from walk.over_redis(partition, _share_of(progress, partition, 0.6, 1), write=write)
+    return walk.in_place(partition, _share_of(progress, partition, 0, 1), write=write)
 
 
 def _share_of(progress: Progress, partition: Partition, start: float, end: float) -> Progress:

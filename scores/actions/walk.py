@@ -1,6 +1,7 @@
 """The walk over a whole partition that rebuilds it, or with `write` off verifies it."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
 
 from django.db.models import Max
 
@@ -9,7 +10,7 @@ from players.models import Player
 from scores.actions.checkpoints import fenced
 from scores.actions.persist import catch_up
 from scores.actions.repair import chunk_size, reconcile
-from scores.live import repairs
+from scores.live import repairs, state
 from scores.live.repairs import BANS, Difference
 from scores.queries import truth
 from scores.rules.boards import Partition
@@ -17,35 +18,70 @@ from scores.rules.boards import Partition
 Progress = Callable[[float], None]
 """Is told what share of the work is done."""
 
+LEDGER_SHARE = 0.7
+
 
 def no_progress(share: float) -> None:
     pass
 
 
-def over_ledger(partition: Partition, epoch: int, progress: Progress, *, write: bool) -> Iterator[Difference]:
-    """Everyone who should be in Redis: banned players, and players with events in live windows."""
-    size = chunk_size(partition)
+def in_place(partition: Partition, progress: Progress, *, write: bool) -> Iterator[Difference]:
+    """Over everyone whom the ledger has, and then over everyone else whom Redis has."""
+    (before,) = state.inspect([partition])
+    matched, scripts_run = yield from over_ledger(
+        partition, before.epoch, lambda share: progress(share * LEDGER_SHARE), write=write
+    )
+    sizes = repairs.sizes(partition)
+    (after,) = state.inspect([partition])
+    # If nobody else wrote meanwhile, a ranking with as many players as were matched has no stranger.
+    if (after.head, after.token) == (
+        before.head,
+        before.token + scripts_run,
+    ) and partition.board.ties != "dense":
+        sizes = {ranking: size for ranking, size in sizes.items() if size != matched[ranking]}
+    yield from _over_redis(
+        partition, sizes, lambda share: progress(LEDGER_SHARE + share * (1 - LEDGER_SHARE)), write=write
+    )
+
+
+def over_ledger(
+    partition: Partition, epoch: int, progress: Progress, *, write: bool
+) -> Generator[Difference, None, tuple[Counter[str], int]]:
+    """Banned players, and players with events in live windows.
+
+    Returns how many entries of each ranking are right, and how many fenced scripts that took.
+    """
+    size, matched, scripts_run = chunk_size(partition), Counter[str](), 0
     banned = Player.objects.filter(banned=True).values_list("user_id", flat=True)
     residents = [user_id for user_id in banned if partition.board.partition_of(user_id) == partition]
     for chunk in bulk.chunks(residents, size):
         yield from reconcile(partition, chunk, write=write)
+        scripts_run += 1
 
     last_player = Player.objects.aggregate(last=Max("id"))["last"] or 1
     for players in truth.ranges(partition, size):
         catch_up([partition])  # the script replays the journal, which is best kept short
         with bulk.taking_turns(), fenced(partition, epoch=epoch) as fence:
-            differences = repairs.apply(partition, fence, truth.of_range(partition, players), write=write)
+            right = truth.of_range(partition, players)
+            differences = repairs.apply(partition, fence, right, write=write)
+        scripts_run += 1
+        matched.update({ranking: len(keys) for ranking, keys in right.keys.items()})
+        matched.subtract(found.ranking for found in differences if found.ledger_score is not None)
         yield from differences
         progress(min(players[1] / last_player, 1))
+    return matched, scripts_run
 
 
-def over_redis(partition: Partition, progress: Progress, *, write: bool) -> Iterator[Difference]:
-    """Everyone who is in Redis and whom the walk over the ledger does not meet."""
+def _over_redis(
+    partition: Partition, sizes: dict[str, int], progress: Progress, *, write: bool
+) -> Iterator[Difference]:
     for step in repairs.sweep(partition, BANS, write=write):
-        if step.user_ids:
-            yield from reconcile(partition, step.user_ids, write=write)
+        banned = Player.objects.filter(user_id__in=step.user_ids, banned=True).values_list(
+            "user_id", flat=True
+        )
+        if strangers := set(step.user_ids).difference(banned):
+            yield from reconcile(partition, strangers, write=write)
 
-    _, sizes = repairs.sizes(partition)
     seen, everyone = 0, sum(sizes.values()) or 1
     for ranking in sizes:
         for step in repairs.sweep(partition, ranking, write=write):
@@ -53,6 +89,7 @@ def over_redis(partition: Partition, progress: Progress, *, write: bool) -> Iter
                 yield Difference(ranking, "", None, None)
             # Those who are only in the journal so far are cleared by the script.
             if strangers := truth.outside_ranges(partition, step.user_ids):
-                yield from reconcile(partition, strangers, write=write)
+                differences = reconcile(partition, strangers, write=write)
+                yield from (found for found in differences if found.ranking == ranking)
             seen += len(step.user_ids)
             progress(min(seen / everyone, 1))

@@ -61,10 +61,9 @@ def apply(partition: Partition, fence: Fence, truth: Truth, *, write: bool) -> l
     ]
 
 
-def sizes(partition: Partition) -> tuple[int, dict[str, int]]:
-    """The newest position, and the players in each ranking at that moment."""
-    head, rankings = msgpack.decode(scripts.run(scripts.SIZES, partition))
-    return head, dict(rankings)
+def sizes(partition: Partition) -> dict[str, int]:
+    """The players in each ranking."""
+    return dict(msgpack.decode(scripts.run(scripts.SIZES, partition)))
 
 
 def sweep(partition: Partition, ranking: str, *, write: bool) -> Iterator[SweepStep]:

@@ -25,4 +25,4 @@ def combine(operator: Operator, score: Score | None, key: int, at: Micros) -> Sc
 
 def clamp(total: int) -> int:
     """Submit refuses a total out of range, but a queued event or a revocation can still cause one."""
-    return max(-MAX_SCORE, min(total, MAX_SCORE))
+    return MAX_SCORE if total > MAX_SCORE else -MAX_SCORE if total < -MAX_SCORE else total

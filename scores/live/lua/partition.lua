@@ -22,8 +22,9 @@ local STATE, JOURNAL = prefix .. 'state', prefix .. 'journal'
 local BANNED, FINAL, RANKINGS = prefix .. 'banned', prefix .. 'final', prefix .. 'rankings'
 local GENERATIONS, GENERATION_MICROS = 4, 300e6
 
+-- tostring and .. would keep only 14 of them.
 local function digits(number)
-  return string.format('%.0f', number)
+  return string.format('%d', number)
 end
 
 local function now_micros()

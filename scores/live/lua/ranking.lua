@@ -37,7 +37,7 @@ local function put_entry(ranking, user, old_key, old_reached, key, reached)
     if not ranking.listed then
       ranking.listed = call('SADD', RANKINGS, ranking.name)
     end
-    call('ZADD', ranking.scores, key, member_of(user, reached))
+    call('ZADD', ranking.scores, digits(key), member_of(user, reached))
     if keeps_times then
       call('HSET', ranking.times, user, digits(reached))
     end

@@ -1,6 +1,6 @@
--- reply: the head, and [ranking, players] for each ranking
+-- reply: [ranking, players] for each ranking
 local sizes = {}
 for index, name in ipairs(call('SMEMBERS', RANKINGS)) do
   sizes[index] = {name, call('ZCARD', prefix .. 'scores:' .. name)}
 end
-return pack({tonumber(call('HGET', STATE, 'head')) or 0, sizes})
+return pack(sizes)
