@@ -80,6 +80,8 @@ class ApiView(APIView):
     throttle_classes = [KeylessReads]
     parser_classes = renderer_classes = ()  # always JSON: see `parsing` and `replies`
 
+    default_response_headers = {}  # DRF would work out `Allow` for every reply
+
     operation: Operation
     board: BoardRules = None  # type: ignore[assignment]
     """For routes under a board."""

@@ -1,9 +1,10 @@
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
 from scores.actions import corrections
 from scores.actions.submit import Result, submit
-from scores.api import inputs
+from scores.api import inputs, metrics
 from scores.api.access import require_scope
 from scores.api.base import ApiView, Operation
 from scores.queries import history
@@ -29,7 +30,10 @@ class Events(ApiView):
             _rejection(sent, event) if isinstance(event, Refusal) else _outcome(sent, next(submitted))
             for sent, event in zip(body.events, parsed, strict=True)
         ]
-        return {"rejected": sum(result["status"] == "rejected" for result in results), "results": results}
+        outcomes = Counter(result["status"] for result in results)
+        for outcome, count in outcomes.items():
+            metrics.record_events(outcome, count)
+        return {"rejected": outcomes["rejected"], "results": results}
 
 
 class Event(ApiView):

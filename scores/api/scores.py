@@ -3,7 +3,7 @@ from typing import Any
 from django.http import HttpResponse
 
 from scores.actions.submit import submit
-from scores.api import inputs
+from scores.api import inputs, metrics
 from scores.api.base import ApiView, Operation
 from scores.api.replies import reply
 from scores.queries import rankings
@@ -23,6 +23,7 @@ class Scores(ApiView):
     def post(self, body: Submission) -> HttpResponse:
         """Submit one event, and get the player's score and rank."""
         (result,) = submit(self.board, [body], rank=True)
+        metrics.record_events(result.status or "", 1)
         if result.status == "rejected":
             raise result.refusal  # type: ignore[misc]
         content = {
