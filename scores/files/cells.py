@@ -17,7 +17,7 @@ _WHOLE_NUMBER = re.compile(
 )
 _FRACTION_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _COMMA_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-_ROUNDED = re.compile(r"-?\d([.,]\d+)?E\+\d\d")
+_SCIENTIFIC = re.compile(r"-?\d([.,]\d+)?E\+\d\d")
 _TYPOGRAPHY = str.maketrans("\u2212\u2013\u2019\u00a0\u202f\u2009", "--'   ")
 _TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "0"), False
@@ -35,7 +35,8 @@ def text(cell: object) -> str:
 
 
 def identifier(cell: object) -> str:
-    _refuse_rounded(cell)
+    if isinstance(cell, str) and _SCIENTIFIC.fullmatch(cell):
+        raise _rounded(cell)
     return text(cell)
 
 
@@ -46,9 +47,15 @@ def slug(cell: object) -> str:
 def points(cell: object) -> object:
     if isinstance(cell, float):
         return Decimal(f"{cell:.{SPREADSHEET_DIGITS + 1}g}")
-    if not isinstance(cell, str) or cell.isdecimal():
+    if not isinstance(cell, str):
         return cell
-    _refuse_rounded(cell)
+    if cell.isdecimal():
+        return Decimal(cell)
+    if _SCIENTIFIC.fullmatch(cell):
+        number = Decimal(cell.replace(",", "."))
+        if len(number.as_tuple().digits) <= number.adjusted():
+            raise _rounded(cell)
+        return number
     spelt = re.sub(r"^\((.+)\)$", r"-\1", unguard(cell).translate(_TYPOGRAPHY))
     if _FRACTION_OR_THOUSANDS.fullmatch(spelt):
         raise ValueError(f"{cell!r} is ambiguous: a fraction, or thousands? Write it without the dot")
@@ -73,6 +80,5 @@ def json_object(cell: object) -> object:
         raise ValueError('must be a JSON object, such as {"map": "dunes"}') from None
 
 
-def _refuse_rounded(cell: object) -> None:
-    if isinstance(cell, str) and _ROUNDED.fullmatch(cell):
-        raise ValueError(f"{cell!r} is a number that a spreadsheet has rounded; format the column as text")
+def _rounded(cell: str) -> ValueError:
+    return ValueError(f"{cell!r} is a number that a spreadsheet has rounded; format the column as text")

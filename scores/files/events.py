@@ -1,6 +1,7 @@
 """Reads a file's rows as events of one board."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -17,6 +18,7 @@ from scores.rules.times import END_OF_TIME, Micros, to_text
 from scores.rules.windows import Span
 
 _TOTAL_LABELS = ("total", "totals", "total:", "sum", "grand total")
+_WITH_DECIMALS = re.compile(r"\d+\.0+")
 
 
 class EventReader:
@@ -35,6 +37,7 @@ class EventReader:
         self._count_copy = count_copy
         header_line, self._header = next(rows)
         self._columns = Columns(header_line, self._header)
+        self._odd_id: tuple[int, str] | None = None
         self._readers: dict[str, Callable[[object], Any]] = {
             "user_id": cells.identifier,
             "event_id": cells.identifier,
@@ -57,8 +60,23 @@ class EventReader:
                 raise self.at_line(line, refusal) from None
             if earlier and entry.points == total and entry.user_id.lower() in _TOTAL_LABELS:
                 raise bad_line(line, "is the total of the rows above it, not a player; delete it")
+            if self._odd_id is None and _WITH_DECIMALS.fullmatch(entry.user_id):
+                self._odd_id = line, entry.user_id
             earlier, total = earlier + 1, total + entry.points
             yield line, entry
+
+    @property
+    def notes(self) -> list[str]:
+        """What was read in a way that the file's author may not expect."""
+        notes = []
+        if self._columns.unknown:
+            notes.append(f"Columns left out, as no field has their name: {', '.join(self._columns.unknown)}.")
+        if self._odd_id:
+            line, user_id = self._odd_id
+            notes.append(
+                f"Ids count as written: {user_id} on line {line} is not player {user_id.split('.')[0]}."
+            )
+        return notes
 
     def at_line(self, line: int, refusal: Refusal) -> Refusal:
         column = self._columns.headings.get(refusal.field or "", refusal.field)

@@ -68,7 +68,7 @@ def check(board: BoardRules, reader: EventReader, window: Span | None, staging: 
         cause = f"would take the player's score in {overflow[1]} beyond ±{MAX_SCORE}"
         raise reader.at_line(overflow[0], Refusal(Code.SCORE_OUT_OF_RANGE, cause, "points"))
     report.duplicates, report.windows = report.rows - report.new, sorted(windows)
-    report.already_published = published_among(board, report.windows)
+    report.already_published, report.notes = published_among(board, report.windows), reader.notes
     return report
 
 
@@ -123,7 +123,7 @@ def _overflows(board: BoardRules, staging: Staging) -> Iterator[tuple[int, str]]
     query = f"SELECT p.user_id, SUM(ABS(e.points * 1e0)) {_counted_events()} GROUP BY p.user_id"
     near_the_limit = []
     for chunk in bulk.chunks(staging.sizes(), bulk.IN_LIST_SIZE):
-        stored = dict(bulk.select_in(query, [user_id for user_id, _ in chunk], board.id))
+        stored: dict[str, float] = dict(bulk.select_in(query, [user_id for user_id, _ in chunk], board.id))
         near_the_limit += [
             user_id for user_id, size in chunk if size + stored.get(user_id, 0) > MAX_SCORE / 2
         ]
