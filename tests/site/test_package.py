@@ -1,7 +1,9 @@
 import subprocess
 import sys
 import tomllib
+import venv
 import zipfile
+from importlib.metadata import distributions
 
 import pytest
 from packaging.requirements import Requirement
@@ -11,6 +13,23 @@ from tests.support.service import CHECKOUT, Service
 from tests.support.staff import log_in
 
 pytestmark = pytest.mark.only_on("sqlite")
+
+
+def pins_in(file):
+    lines = (CHECKOUT / file).read_text().splitlines()
+    return dict(line.split()[0].split("==") for line in lines if not line.startswith("#"))
+
+
+def bare_python(folder):
+    """A virtual environment with only what a user's install has: no extras and no development tools."""
+    venv.create(folder, symlinks=True)
+    [site_packages] = folder.glob("lib/*/site-packages")
+    needed = pins_in("requirements.txt").keys() - {"mysqlclient", "apig-wsgi"}
+    for package in distributions():
+        if canonicalize_name(package.name) in needed:
+            for name in {file.parts[0] for file in package.files} - {"..", "__pycache__"}:
+                (site_packages / name).symlink_to(package.locate_file(name))
+    return folder / "bin/python"
 
 
 def test_the_requirements_files_pin_everything():
@@ -24,8 +43,7 @@ def test_the_requirements_files_pin_everything():
         "requirements-dev.txt": project["dependency-groups"]["dev"],
     }
     for file, requirements in wanted.items():
-        lines = (CHECKOUT / file).read_text().splitlines()
-        pins = dict(line.split()[0].split("==") for line in lines if not line.startswith("#"))
+        pins = pins_in(file)
         for requirement in map(Requirement, requirements):
             version = pins.get(canonicalize_name(requirement.name))
             assert version is not None, f"{requirement} is not in {file}; run bin/lock"
@@ -36,29 +54,20 @@ def test_the_wheel_serves_outside_the_checkout(running, tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
     subprocess.run(build, cwd=CHECKOUT, check=True, capture_output=True)
     [wheel] = tmp_path.glob("*-py3-none-any.whl")
-    installed = tmp_path / "installed"
-    install = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--no-index",
-        "--no-deps",
-        "--target",
-        installed,
-        wheel,
-    ]
+    python = bare_python(tmp_path / "venv")
+    install = [sys.executable, "-m", "uv", "pip", "install", "--no-index", "--no-deps", "-p", python, wheel]
     subprocess.run(install, check=True, capture_output=True)
 
     shipped = {name.removeprefix("leaderboard_site/") for name in zipfile.ZipFile(wheel).namelist()}
     sources = [*CHECKOUT.glob("templates/**/*.html"), *CHECKOUT.glob("scores/**/*.lua")]
     assert {str(path.relative_to(CHECKOUT)) for path in sources} <= shipped
 
-    service = Service(env={"PYTHONPATH": installed, "LEADERBOARD_DATA_DIR": None})
-    service.program = [installed / "bin/leaderboard"]
+    service = Service(env={"LEADERBOARD_DATA_DIR": None})
+    service.program = [python.with_name("leaderboard")]
     (service.folder / "scores.py").write_text("raise SystemExit('imported from the working folder')")
     running(service)
     service.api.submit("kai", 5).expect(201)
     service.api.wait_until_persisted()
     assert (service.folder / "data/ledger.sqlite3").exists()
     log_in(service.url, service.printed("Username"), service.printed("Password"))
+    assert "restarting" not in service.log

@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing
 import pytest
 import requests
 
+from leaderboard_site import data_folder
 from tests.support.servers import MariaDB, RedisServer, free_port
 from tests.support.service import Service
 from tests.support.staff import log_in
@@ -116,6 +117,7 @@ def test_an_awkward_data_folder_and_idle_connections(running, tmp_path):
         api.submit("kai", 1).expect(201)
         api.wait_until_persisted()
     service.manage("verify_board", "main")
+    data_folder.redis_socket(folder).parent.unlink()
 
 
 @pytest.mark.only_on("mariadb")
