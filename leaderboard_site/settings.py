@@ -1,6 +1,7 @@
 """Every setting comes from the environment; docs/configuration.md lists them."""
 
 import os
+from datetime import timedelta
 from ipaddress import ip_network
 from pathlib import Path
 
@@ -11,6 +12,14 @@ from leaderboard_site import broker, data_folder, logs
 
 env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent
+
+
+def _count(name: str, default: int) -> int:
+    text = env.str(name, "") or str(default)
+    if not text.isdecimal() or int(text) < 1:
+        raise ImproperlyConfigured(f"{name} is {text!r}; use a whole number from 1 up.")
+    return int(text)
+
 
 DATA_DIR = Path(os.environ.get("LEADERBOARD_DATA_DIR") or "data").expanduser().resolve()
 # Not through `env`, which would take a key that starts with $ for the name of another variable.
@@ -25,7 +34,7 @@ try:
     ]
 except ValueError as error:
     raise ImproperlyConfigured(f"TRUSTED_PROXIES: {error}.") from None
-LEADERBOARD_WEB_THREADS = env.int("LEADERBOARD_WEB_THREADS", 4)
+LEADERBOARD_WEB_THREADS = _count("LEADERBOARD_WEB_THREADS", 4)
 
 # A proxy in front is taken to serve TLS. Only staff are redirected: health checks come over plain HTTP.
 HTTPS = env.bool("LEADERBOARD_HTTPS", bool(TRUSTED_PROXIES))
@@ -60,17 +69,20 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 LEADERBOARD_ACK = env.str("LEADERBOARD_ACK", "auto")
 if LEADERBOARD_ACK not in ("auto", "journal", "ledger"):
     raise ImproperlyConfigured(f"LEADERBOARD_ACK is {LEADERBOARD_ACK!r}; use auto, journal or ledger.")
-LEADERBOARD_JOURNAL_LIMIT = env.int("LEADERBOARD_JOURNAL_LIMIT", 1_000_000)
-LEADERBOARD_PUBLIC_READS_PER_MINUTE = env.int("LEADERBOARD_PUBLIC_READS_PER_MINUTE", 600)
+LEADERBOARD_JOURNAL_LIMIT = _count("LEADERBOARD_JOURNAL_LIMIT", 1_000_000)
+LEADERBOARD_PUBLIC_READS_PER_MINUTE = _count("LEADERBOARD_PUBLIC_READS_PER_MINUTE", 600)
 
 INSTALLED_APPS = [
+    "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "rest_framework",
+    "drf_spectacular_sidecar",
     "leaderboard_site",
     "players",
     "scores",
@@ -86,6 +98,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "scores.admin.frame.OutageMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "leaderboard_site.urls"
 WSGI_APPLICATION = "leaderboard_site.wsgi.application"
@@ -100,7 +114,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "libraries": {"console": "scores.admin.tags"},
         },
     }
 ]
@@ -108,6 +123,43 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that no deployment needs collectstatic
 USE_I18N = False
 TIME_ZONE = "UTC"
+
+# The staff console. Sessions and lock-outs are in SQL, so staff can log in while Redis is down.
+
+LOGIN_REDIRECT_URL = "admin:index"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+LEADERBOARD_UPLOAD_BYTES = env.int("LEADERBOARD_UPLOAD_MB", 64) * 1024 * 1024
+FILE_UPLOAD_HANDLERS = ["leaderboard_site.uploads.BoundedUploadHandler"]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # so that nobody can lock a colleague out
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "console/locked_out.html"
+AXES_SENSITIVE_PARAMETERS = ["username", "next"]  # the next address may name a player
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+UNFOLD = {
+    "SITE_TITLE": "Leaderboard",
+    "SITE_HEADER": "Leaderboard",
+    "SITE_SYMBOL": "leaderboard",
+    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}console/icon.svg"}],
+    "STYLES": [f"{STATIC_URL}console/console.css"],
+    "SCRIPTS": [f"{STATIC_URL}console/console.js"],
+    "COLORS": {
+        "primary": {
+            str(weight): f"oklch({lightness}% {chroma} 277)"
+            for weight, lightness, chroma in zip(
+                (50, 100, 200, 300, 400, 500, 600, 700, 800, 900, 950),
+                (96, 93, 87, 79, 70, 59, 51, 46, 40, 36, 26),
+                (0.02, 0.03, 0.06, 0.11, 0.16, 0.21, 0.24, 0.22, 0.18, 0.14, 0.09),
+                strict=True,
+            )
+        }
+    },
+    "DASHBOARD_CALLBACK": "scores.admin.home.dashboard",
+    "GLOBAL_CALLBACK": "scores.admin.frame.alarms",
+    "SIDEBAR": {"navigation": "scores.admin.frame.sidebar"},
+}
 
 # SQL
 
@@ -185,4 +237,6 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 
 REST_FRAMEWORK = {
     "UNAUTHENTICATED_USER": None,
+    "DEFAULT_SCHEMA_CLASS": "scores.api.reference.schema.OperationSchema",
 }
+SPECTACULAR_SETTINGS = {"OAS_VERSION": "3.1.0", "SORT_OPERATIONS": False, "POSTPROCESSING_HOOKS": []}

@@ -1,0 +1,29 @@
+from functools import cache
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.views.decorators.http import require_safe
+from django.views.generic import TemplateView
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiYamlRenderer
+
+from scores.api.reference.schema import document
+
+_RENDERERS = {"json": OpenApiJsonRenderer, "yaml": OpenApiYamlRenderer}
+
+
+@require_safe
+def schema(request: HttpRequest, notation: str) -> HttpResponse:
+    return HttpResponse(_rendered(notation), content_type=f"application/{notation}")
+
+
+@cache
+def _rendered(notation: str) -> bytes | str:
+    return _RENDERERS[notation]().render(document(), renderer_context={})
+
+
+urlpatterns = [
+    path("", TemplateView.as_view(template_name="reference/home.html"), name="home"),
+    path("docs", TemplateView.as_view(template_name="reference/docs.html"), name="docs"),
+    path("openapi.json", schema, {"notation": "json"}, name="openapi"),
+    path("openapi.yaml", schema, {"notation": "yaml"}, name="openapi-yaml"),
+]
