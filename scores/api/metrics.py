@@ -1,4 +1,4 @@
-"""Counts requests and events in this process's memory, which costs a request under a microsecond.
+"""Counts requests and events in this process's memory, which costs a request about a microsecond.
 
 With PROMETHEUS_MULTIPROC_DIR, each web worker also saves its totals there, and a scrape adds them up.
 """
