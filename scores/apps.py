@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class ScoresConfig(AppConfig):
@@ -6,3 +7,6 @@ class ScoresConfig(AppConfig):
 
     def ready(self) -> None:
         from scores import checks  # noqa: F401
+        from scores.admin.staff import create_groups
+
+        post_migrate.connect(create_groups, sender=self)

@@ -10,7 +10,7 @@ from django.dispatch import receiver
 from leaderboard_site import ticks
 from leaderboard_site.stores import sql
 from leaderboard_site.stores.breaker import Unavailable
-from scores.actions import chores, upkeep
+from scores.actions import chores, jobs, upkeep
 from scores.actions.purge import purge_board
 from scores.rules.refusals import BoardReplaced
 
@@ -44,6 +44,8 @@ _TASKS = {
         chores.cache_profiles: "jobs",
         chores.prune_activity: "jobs",
         purge_board: "jobs",
+        jobs.run_job: "jobs",
+        jobs.tidy_jobs: "jobs",
     }.items()
 }
 

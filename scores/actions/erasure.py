@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q
 from leaderboard_site.stores import bulk, clock, sql
 from players import profiles
 from players.models import Player, StaleProfile
-from scores.actions import ledger
+from scores.actions import ledger, uploads
 from scores.actions.bans import lock_player, partitions_of
 from scores.actions.checkpoints import LedgerBehind, is_ledger_behind
 from scores.actions.persist import catch_up
@@ -71,6 +71,7 @@ def _anonymise(player_pk: int, scrubbed_through: dict[int, int], actor: str) -> 
     reuses_their_id = Event.objects.filter(board=OuterRef("board"), digest=OuterRef("digest"), player=player)
     unreadable = Q(cause=SetAside.Cause.UNREADABLE, content__contains=user_id)
     SetAside.objects.filter(Q(user_id=user_id) | Exists(reuses_their_id) | unreadable).delete()
+    uploads.forget_files()
     if player.erased:
         return player
 

@@ -10,7 +10,7 @@ from leaderboard_site.stores import clock, redis
 from leaderboard_site.stores.breaker import Unavailable
 from players import cache as profile_cache
 from players.models import StaleProfile
-from scores.actions import catalog, chores, rotate
+from scores.actions import catalog, chores, jobs, rotate
 from scores.actions.persist import catch_up
 from scores.actions.purge import purge_board
 from scores.actions.rebuild import recover
@@ -69,6 +69,9 @@ def other_chores(*, wait_for_quiet: bool = True) -> Iterator[Chore]:
         yield Chore(chores.cache_profiles)
     if Activity.objects.filter(minute__lt=now - chores.ACTIVITY_KEPT - DAY).exists():
         yield Chore(chores.prune_activity)
+    yield from (Chore(jobs.run_job, (job_pk,)) for job_pk in jobs.due())
+    if jobs.stale().exists():
+        yield Chore(jobs.tidy_jobs)
 
 
 def note_alive(process: health.Process) -> None:

@@ -1,0 +1,82 @@
+"""Set up: boards."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from scores.actions import boards, jobs
+from scores.admin.board_form import PRESETS, BoardForm
+from scores.admin.confirmation import TypeItForm, confirm
+from scores.admin.pages import actor, add_refusal, allowed, board_crumbs, posted, require, show, url
+from scores.models import Board, Job
+from scores.rules.refusals import Refusal
+
+
+def add(request: HttpRequest) -> HttpResponse:
+    preset = PRESETS.get(request.GET.get("preset", ""), PRESETS["ladder"])
+    form = BoardForm(posted(request), preset=preset)
+    if form.is_valid():
+        try:
+            board = boards.create_board(form.settings(), actor(request))
+        except Refusal as refusal:
+            add_refusal(form, refusal)
+        else:
+            messages.success(request, "The board is ready for scores.")
+            return redirect(url("scores_board_ranking", board.pk))
+    return show(request, "board_form", "New board", board_crumbs(), form=form, presets=PRESETS, preset=preset)
+
+
+def change(request: HttpRequest, pk: int) -> HttpResponse:
+    board = get_object_or_404(Board, pk=pk)
+    form = BoardForm(posted(request), board)
+    if form.is_bound:
+        require(request, "scores.change_board")
+    elif not allowed(request, "scores.change_board"):
+        for field in form.fields.values():
+            field.disabled = True
+    if form.is_valid():
+        try:
+            boards.change_board(pk, form.settings(), actor(request))
+        except Refusal as refusal:
+            add_refusal(form, refusal)
+        else:
+            messages.success(request, "Saved. Every server follows within five seconds.")
+            return redirect(request.path)
+    return show(request, "board_form", "Settings", board_crumbs(board), form=form, board=board)
+
+
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    board = get_object_or_404(Board, pk=pk)
+
+    def remove(confirm: str) -> str:
+        boards.delete_board(board.rules, actor(request))
+        return "The board is deleted. Its data goes in the background."
+
+    return confirm(
+        request,
+        TypeItForm(posted(request), board.slug),
+        remove,
+        title="Delete board",
+        crumbs=board_crumbs(board),
+        back=url("scores_board_change", pk),
+        done=url("scores_board_changelist"),
+        subject=board.name,
+        lines=["All its events, rankings and published versions are deleted for good. Players remain."],
+        danger=True,
+    )
+
+
+@require_POST
+def verify(request: HttpRequest, pk: int) -> HttpResponse:
+    return _start(request, pk, Job.Kind.VERIFY)
+
+
+@require_POST
+def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
+    return _start(request, pk, Job.Kind.REBUILD)
+
+
+def _start(request: HttpRequest, pk: int, kind: Job.Kind) -> HttpResponse:
+    job = jobs.start(kind, get_object_or_404(Board, pk=pk), actor(request))
+    return redirect(url("scores_job_change", job.pk))

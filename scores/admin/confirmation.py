@@ -1,0 +1,61 @@
+"""The page that asks "are you sure, and why?" before a change."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from leaderboard_site.stores.breaker import Unavailable
+from scores.admin.pages import Crumb, add_refusal, show
+from scores.rules import limits
+from scores.rules.refusals import Refusal
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(
+        max_length=limits.REASON_LENGTH,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="Goes into the audit log, with your name.",
+    )
+
+
+class TypeItForm(forms.Form):
+    """For what cannot be undone."""
+
+    confirm = forms.CharField()
+
+    def __init__(self, data: Any, expected: str) -> None:
+        super().__init__(data)
+        self.expected = expected
+        self.fields["confirm"].label = f"Type {expected} to confirm"
+
+    def clean_confirm(self) -> str:
+        if self.cleaned_data["confirm"] != self.expected:
+            raise forms.ValidationError("That is not the same.")
+        return self.expected
+
+
+def confirm(
+    request: HttpRequest,
+    form: forms.Form,
+    do: Callable[..., str],
+    *,
+    title: str,
+    crumbs: Sequence[Crumb],
+    back: str,
+    done: str | None = None,
+    **context: Any,
+) -> HttpResponse:
+    """`do` takes the form's values and returns a message, which must name no player."""
+    if form.is_valid():
+        try:
+            messages.success(request, do(**form.cleaned_data))
+            return redirect(done or back)
+        except Refusal as refusal:
+            add_refusal(form, refusal)
+        except Unavailable as outage:
+            form.add_error(None, f"{outage} Try again in a moment.")
+    return show(request, "confirm", title, crumbs, form=form, back=back, **context)

@@ -1,0 +1,142 @@
+"""The ledger: finding events, and dealing with a cheat."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import F, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from players.models import Player
+from scores.actions import corrections
+from scores.actions.persist import catch_up_briefly
+from scores.admin.confirmation import ReasonForm, confirm
+from scores.admin.pages import Crumb, actor, all_boards, number, posted, show, url
+from scores.models import Event
+from scores.queries import search, verdicts
+from scores.rules.boards import BoardRules
+
+PAGE_SIZE = 50
+MOST_AT_ONCE = 2_000
+State = Event.State
+
+# For each correction: the states that it changes, its past tense, and what follows.
+CORRECTIONS: dict[corrections.Correction, tuple[list[int], str, str]] = {
+    "revoke": (
+        [State.COUNTED, State.UNVERIFIED],
+        "Revoked",
+        "Revoked events stay in the ledger but stop counting. You can restore them.",
+    ),
+    "restore": (
+        [State.REVOKED],
+        "Restored",
+        "Restored events count again, unless they are still unverified.",
+    ),
+    "confirm": ([State.UNVERIFIED], "Confirmed", "Confirmed events start to count."),
+}
+
+
+def event_list(request: HttpRequest) -> HttpResponse:
+    boards, start = all_boards(), number(request.GET.get("from"))
+    picked = boards.get(number(request.GET.get("board")) or 0)
+    shown = [picked] if picked else list(boards.values())
+    pks, state = [board.id for board in shown], number(request.GET.get("state"))
+    context: dict[str, Any] = {"boards": boards.values(), "picked": picked}
+    if text := request.GET.get("q", "").strip():
+        matches = _matches(text, shown, start)
+        by = request.GET.get("by", "")
+        by = by if by in matches else next(iter(matches), "")
+        page = matches.get(by, search.EventPage([]))
+        context |= {"text": text, "matches": list(matches), "by": by}
+    elif state in (State.UNVERIFIED, State.REVOKED):
+        page, context["state"] = search.events_in_state(state, pks, PAGE_SIZE, start), state
+    else:
+        page = search.newest_events(pks, PAGE_SIZE, start)
+    listed = verdicts.explain(page.events, boards)
+    return show(request, "events", "Events", verdicts=listed, next_from=page.next_from, **context)
+
+
+def event_page(request: HttpRequest, pk: int) -> HttpResponse:
+    event = get_object_or_404(Event.objects.select_related("player", "board"), pk=pk, board__deleted_at=None)
+    board = event.board.rules
+    (verdict,) = verdicts.explain([event], {board.id: board})
+    context = {"spans": board.spans_at(event.occurred_at), "history": event.audit.order_by("-pk")}
+    return show(request, "event", event.shown_id, _crumbs(), event=event, verdict=verdict, **context)
+
+
+def correct(request: HttpRequest) -> HttpResponse:
+    """Of the events that the address names: one, a selection, or all with a proof."""
+    action: Any = request.GET.get("action")
+    if action not in CORRECTIONS:
+        raise Http404
+    states, past_tense, consequence = CORRECTIONS[action]
+    boards, back = all_boards(), _back(request)
+    # Each + 0 keeps the planner off an index in which nearly every event matches.
+    chosen = _chosen(request, boards).alias(now=F("state") + 0, on=F("board") + 0)
+    changing = chosen.filter(now__in=states, on__in=list(boards))
+    targets = list(changing.values_list("pk", "board_id")[: MOST_AT_ONCE + 1])
+    if not targets:
+        messages.warning(request, f"Nothing to {action}: no chosen event is in a state that this changes.")
+        return redirect(back)
+    batch = targets[:MOST_AT_ONCE]
+
+    def apply(reason: str) -> str:
+        by_board = defaultdict(list)
+        for pk, board_pk in batch:
+            by_board[board_pk].append(pk)
+        changed = sum(
+            corrections.correct(boards[board_pk], pks, action, reason, actor(request))
+            for board_pk, pks in by_board.items()
+        )
+        return f"{past_tense} {changed:,} event{pluralize(changed)}."
+
+    lines = [
+        consequence,
+        "Open windows change at once. Published ones need a new version to show it.",
+    ]
+    if len(targets) > len(batch):
+        lines.append(f"More events match. These are the first {MOST_AT_ONCE:,}; repeat this for the rest.")
+    listed = Event.objects.filter(pk__in=[pk for pk, _ in batch[:PAGE_SIZE]]).prefetch_related("player")
+    return confirm(
+        request,
+        ReasonForm(posted(request)),
+        apply,
+        title=f"{action.capitalize()} {len(batch):,} event{pluralize(len(batch))}",
+        crumbs=_crumbs(),
+        back=back,
+        lines=lines,
+        danger=action == "revoke",
+        verdicts=verdicts.explain(list(listed), boards),
+        unlisted=max(len(batch) - PAGE_SIZE, 0),
+    )
+
+
+def _matches(text: str, boards: list[BoardRules], start: int | None) -> dict[str, search.EventPage]:
+    pks, player = [board.id for board in boards], Player.objects.filter(user_id=text).first()
+    pages = {
+        "event id": search.events_with_id(text, boards),
+        "proof": search.events_with_proof(text, pks, PAGE_SIZE, start),
+        "player": search.events_of(player, pks, PAGE_SIZE, start) if player else search.EventPage([]),
+    }
+    return {by: page for by, page in pages.items() if page.events}
+
+
+def _chosen(request: HttpRequest, boards: dict[int, BoardRules]) -> QuerySet[Event]:
+    if proof := request.GET.get("proof_ref"):
+        for board in boards.values():
+            catch_up_briefly(board)
+        return Event.objects.filter(proof_ref=proof)
+    return Event.objects.filter(pk__in=[number(pk) or 0 for pk in request.GET.getlist("event")])
+
+
+def _back(request: HttpRequest) -> str:
+    back = request.GET.get("back", "")
+    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
+    return back if is_ours else url("scores_event_changelist")
+
+
+def _crumbs() -> list[Crumb]:
+    return [("Events", url("scores_event_changelist"))]

@@ -1,0 +1,46 @@
+"""A background job's progress and result."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from players.models import Player
+from scores.actions import jobs
+from scores.admin.pages import allowed, require, show, url
+from scores.models import Job
+
+Kind = Job.Kind
+PERMISSIONS: dict[str, str] = {
+    Kind.VERIFY: "scores.rebuild_board",
+    Kind.REBUILD: "scores.rebuild_board",
+    Kind.CHECK_FILE: "scores.import_event",
+    Kind.IMPORT: "scores.import_event",
+    Kind.PREVIEW: "scores.publish_window",
+    Kind.COMPARE: "scores.view_board",
+}
+"""Who may start a job of each kind, and so also cancel it."""
+
+
+def job_page(request: HttpRequest, pk: int) -> HttpResponse:
+    job = get_object_or_404(Job.objects.select_related("board"), pk=pk, board__deleted_at=None)
+    options = job.options
+    if job.kind == Kind.PREVIEW:
+        return redirect(url("scores_window_change", options["window"]))
+    if job.kind == Kind.COMPARE:
+        versions = {name: options[name] for name in ("old", "new", "segment")}
+        return redirect(url("scores_window_compare", options["window"], **versions))
+    if not (may_act := allowed(request, PERMISSIONS[job.kind])):
+        require(request, "scores.view_job")
+    rows = job.result.get("differences", [])
+    players = Player.objects.in_bulk([row[0] for row in rows if row[0]])
+    differences = [(players.get(player_pk), *rest) for player_pk, *rest in rows]
+    crumbs = [("Jobs", url("scores_job_changelist"))]
+    return show(request, "job", str(job), crumbs, job=job, may_act=may_act, differences=differences)
+
+
+@require_POST
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    job = get_object_or_404(Job, pk=pk)
+    require(request, PERMISSIONS[job.kind])
+    jobs.cancel(job)
+    return redirect(url("scores_job_change", pk))

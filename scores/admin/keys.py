@@ -1,0 +1,74 @@
+"""Set up: API keys."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from scores.actions import keys
+from scores.admin.confirmation import confirm
+from scores.admin.pages import Crumb, actor, add_refusal, posted, show, url
+from scores.models import ApiKey, Board
+from scores.rules.boards import MAIN_BOARD
+from scores.rules.refusals import Refusal
+
+
+class KeyForm(forms.Form):
+    name = forms.CharField(
+        help_text="Who will hold it, such as eu-game-servers. The audit log uses this name."
+    )
+    scope = forms.ChoiceField(
+        choices=[
+            ("read", "Read: rankings only"),
+            ("write", "Write: also send scores (for game servers)"),
+            ("admin", "Admin: also correct, ban, erase and manage boards"),
+        ],
+        initial="write",
+    )
+    boards = forms.ModelMultipleChoiceField(
+        Board.objects.all(),
+        label="Only these boards",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With none ticked, the key covers every board, including later ones.",
+    )
+
+
+def add(request: HttpRequest) -> HttpResponse:
+    form = KeyForm(posted(request))
+    if form.is_valid():
+        name, scope, boards = (form.cleaned_data[field] for field in ("name", "scope", "boards"))
+        slugs = [board.slug for board in boards]
+        try:
+            secret = keys.create_key(name, scope, slugs, actor(request))
+        except Refusal as refusal:
+            add_refusal(form, refusal)
+        else:
+            # In this very reply: a redirect would have to keep the secret in a session or a cookie.
+            address = request.build_absolute_uri(f"/v1/boards/{slugs[0] if slugs else MAIN_BOARD}/scores")
+            return show(request, "key", name, _crumbs(), secret=secret, scope=scope, scores_url=address)
+    back = url("scores_apikey_changelist")
+    return show(request, "confirm", "Create key", _crumbs(), form=form, back=back)
+
+
+def revoke(request: HttpRequest, pk: int) -> HttpResponse:
+    key = get_object_or_404(ApiKey, pk=pk, revoked_at=None)
+
+    def withdraw() -> str:
+        keys.revoke_key(key.name, actor(request))
+        return "The key is revoked."
+
+    return confirm(
+        request,
+        forms.Form(posted(request)),
+        withdraw,
+        title="Revoke key",
+        crumbs=_crumbs(),
+        back=url("scores_apikey_changelist"),
+        subject=key.name,
+        lines=["Within five seconds, every request with this key is refused. This cannot be undone."],
+        danger=True,
+    )
+
+
+def _crumbs() -> list[Crumb]:
+    return [("API keys", url("scores_apikey_changelist"))]

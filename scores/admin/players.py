@@ -1,0 +1,180 @@
+"""Everything about one player: "my win is missing", bans, export and erasure."""
+
+from contextlib import suppress
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import content_disposition_header
+
+from leaderboard_site.stores.breaker import Unavailable
+from players.models import Player
+from scores.actions import bans, erasure, moderation
+from scores.actions.persist import catch_up
+from scores.admin import charts
+from scores.admin.confirmation import ReasonForm, TypeItForm, confirm
+from scores.admin.pages import Crumb, actor, all_boards, allowed, number, posted, show, url
+from scores.queries import career, dossier, search, verdicts
+from scores.rules import limits
+from scores.rules.fields import parse_avatar, parse_text
+from scores.rules.refusals import Refusal
+
+PAGE_SIZE = 50
+EVENTS = 25
+PLACINGS = 60
+
+
+class ProfileForm(ReasonForm):
+    name = forms.CharField(required=False, help_text="The game can set it again, with its next score.")
+    avatar = forms.CharField(required=False, help_text="An https URL.")
+    field_order = ["name", "avatar"]
+
+    def clean_name(self) -> str | None:
+        return self._parsed("name", lambda name: parse_text(name, limits.NAME_LENGTH))
+
+    def clean_avatar(self) -> str | None:
+        return self._parsed("avatar", parse_avatar)
+
+    def _parsed(self, field: str, parse: Any) -> str | None:
+        try:
+            return parse(self.cleaned_data[field]) if self.cleaned_data[field] else None
+        except ValueError as error:
+            raise forms.ValidationError(f"It {error}.") from None
+
+
+def player_list(request: HttpRequest) -> HttpResponse:
+    text, next_from = request.GET.get("q", "").strip()[: limits.NAME_LENGTH], None
+    if text:
+        found = search.players(text, PAGE_SIZE)
+    else:
+        newest = Player.objects.order_by("-pk")
+        if request.GET.get("banned"):
+            newest = newest.filter(banned__in=[True])  # spelt so that SQLite uses the index
+        if start := number(request.GET.get("from")):
+            newest = newest.filter(pk__lte=start)
+        found = list(newest[: PAGE_SIZE + 1])
+        next_from = found.pop().pk if len(found) > PAGE_SIZE else None
+    context = {"players": found, "next_from": next_from, "cut_short": text and len(found) == PAGE_SIZE}
+    return show(request, "players", "Players", newest_searched=search.NEWEST_PLAYERS, **context)
+
+
+def by_user_id(request: HttpRequest) -> HttpResponse:
+    """Rankings know ids, not primary keys."""
+    user_id = request.GET.get("user_id", "")
+    with suppress(Refusal, Unavailable):
+        found = Player.objects.filter(user_id=user_id).first() or bans.known_player(user_id)
+        return redirect(_address(found))
+    return redirect(url("players_player_changelist", q=user_id))
+
+
+def player_page(request: HttpRequest, pk: int) -> HttpResponse:
+    player, boards = get_object_or_404(Player, pk=pk), all_boards()
+    played = career.boards_played(player, boards)
+    picked = boards.get(number(request.GET.get("board")) or 0)
+    shown = [picked.id] if picked else played
+    context: dict[str, Any] = {
+        "player": player,
+        "played": [boards[board_pk] for board_pk in played],
+        "picked": picked,
+        "last_ban": player.audit.filter(action="ban").order_by("pk").last() if player.banned else None,
+    }
+    if allowed(request, "scores.view_board"):
+        context["ranks"] = career.current_ranks(player, [boards[board_pk] for board_pk in shown])
+        context["placings"] = career.past_placings(player, shown)[:PLACINGS]
+    if allowed(request, "scores.view_event") and shown:
+        page = search.events_of(player, shown, EVENTS, number(request.GET.get("from")))
+        progress = career.progress(player, boards[shown[0]])
+        context |= {
+            "verdicts": verdicts.explain(page.events, boards),
+            "next_from": page.next_from,
+            "charted": boards[shown[0]],
+            "chart": charts.steps(progress),
+            "charted_events": progress.partial and career.CHARTED_EVENTS,
+        }
+    return show(request, "player", player.name or player.user_id, _crumbs(), **context)
+
+
+def ban(request: HttpRequest, pk: int) -> HttpResponse:
+    lines = [
+        "They leave every open ranking at once, on every board. Their events are still recorded.",
+        "Published windows that they are in need a new version to show it.",
+    ]
+    return _set_banned(request, pk, True, "Ban player", "The player is banned.", lines)
+
+
+def lift_ban(request: HttpRequest, pk: int) -> HttpResponse:
+    lines = ["All their events count again, including those sent during the ban. Revoked ones stay revoked."]
+    return _set_banned(request, pk, False, "Lift ban", "The ban is lifted.", lines)
+
+
+def edit_profile(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player, pk=pk, erased=False)
+    form = ProfileForm(posted(request), initial={"name": player.name, "avatar": player.avatar})
+
+    def save(reason: str, **profile: str | None) -> str:
+        if changes := {field: value for field, value in profile.items() if field in form.changed_data}:
+            moderation.change_profile(player, changes, reason, actor(request))
+        return "The profile is saved."
+
+    return _confirm(request, player, form, save, "Save profile", [], danger=False)
+
+
+def erase(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player, pk=pk, erased=False)
+
+    def forget(confirm: str) -> str:
+        erasure.erase(player, actor(request))
+        return "The player is erased. Their results remain under this anonymous id."
+
+    lines = [
+        "Their id, name, avatar, proofs, metadata and the reasons for corrections are removed for good.",
+        "Their results stay under an anonymous id, so nobody's rank moves. To remove those, ban first.",
+        "Uploaded files that have not been imported yet are deleted, since they may name the player.",
+    ]
+    form = TypeItForm(posted(request), player.user_id)
+    return _confirm(request, player, form, forget, "Erase player", lines, danger=True)
+
+
+def export(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    player = get_object_or_404(Player, pk=pk)
+    with suppress(Unavailable):
+        catch_up(bans.partitions_of(player.user_id))
+    headers = {"Content-Disposition": content_disposition_header(True, f"player-{pk}.json")}
+    return StreamingHttpResponse(dossier.as_json(player), content_type="application/json", headers=headers)
+
+
+def _set_banned(
+    request: HttpRequest, pk: int, banned: bool, title: str, done: str, lines: list[str]
+) -> HttpResponse:
+    player = get_object_or_404(Player, pk=pk)
+
+    def change(reason: str) -> str:
+        bans.set_banned(player, banned, reason, actor(request))
+        return done
+
+    return _confirm(request, player, ReasonForm(posted(request)), change, title, lines, danger=banned)
+
+
+def _confirm(
+    request: HttpRequest,
+    player: Player,
+    form: forms.Form,
+    do: Any,
+    title: str,
+    lines: list[str],
+    danger: bool,
+) -> HttpResponse:
+    name, back = player.name or player.user_id, _address(player)
+    crumbs = [*_crumbs(), (name, back)]
+    return confirm(
+        request, form, do, title=title, crumbs=crumbs, back=back, subject=name, lines=lines, danger=danger
+    )
+
+
+def _address(player: Player) -> str:
+    return url("players_player_change", player.pk)
+
+
+def _crumbs() -> list[Crumb]:
+    return [("Players", url("players_player_changelist"))]

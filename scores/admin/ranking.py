@@ -1,0 +1,169 @@
+"""Browse a board, live or past."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+
+from leaderboard_site.stores import clock
+from leaderboard_site.stores.breaker import Unavailable
+from scores.admin import charts
+from scores.admin.pages import board_crumbs, number, show, url
+from scores.models import Board, Window
+from scores.queries import export, places, rankings, search, windows
+from scores.queries.rankings import Selection
+from scores.rules import limits
+from scores.rules.refusals import Refusal
+
+PAGE_SIZE = 25
+NEIGHBOURS = 5
+CANDIDATES = 200
+BUCKETS = 24
+RECENT_WINDOWS = 100
+
+
+def ranking(request: HttpRequest, pk: int) -> HttpResponse:
+    board = get_object_or_404(Board, pk=pk)
+    selection = _selection(request, board)
+    span = selection.board.find_span(selection.window, clock.now())
+    window = board.windows.filter(key=span.id).first()
+    recent = board.windows.filter(period=span.period).order_by("-start", "-key")
+    current = selection.board.find_span(span.period, clock.now())
+    choices = {current.id, span.id, *recent.values_list("key", flat=True)[:RECENT_WINDOWS]}
+    context: dict[str, Any] = {
+        "board": board,
+        "selection": selection,
+        "span": span,
+        "window": window,
+        "window_choices": sorted(choices, reverse=True),
+        "versions": range(window.version if window else 0, 0, -1),
+        "ends": selection.board.end_of(span),
+        "top_url": url("scores_board_ranking", pk, **_scope(selection)),
+        "export_url": url("scores_board_export", pk, **_scope(selection)),
+    }
+    try:
+        context |= _rows(request, selection)
+        context["chart"] = _histogram(selection, context.get("found"))
+    except Refusal as refusal:
+        context["refusal"] = refusal.detail
+    except Unavailable as outage:
+        context["outage"] = str(outage)
+    return show(request, "ranking", board.name, board_crumbs(), **context)
+
+
+def export_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    selection = _selection(request, get_object_or_404(Board, pk=pk))
+    version = selection.version and f"v{selection.version}"
+    name = "-".join(filter(None, [selection.board.slug, selection.window, selection.segment, version]))
+    try:
+        lines = export.standings_csv(selection)
+    except Refusal as refusal:
+        raise Http404 from refusal
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name.replace(':', '')}.csv")}
+    return StreamingHttpResponse(lines, content_type="text/csv; charset=utf-8", headers=headers)
+
+
+def window_list(request: HttpRequest, pk: int) -> HttpResponse:
+    board = get_object_or_404(Board, pk=pk)
+    try:
+        page = windows.page(board.rules, request.GET.get("period") or None, 50, request.GET.get("cursor"))
+    except Refusal as refusal:
+        raise Http404 from refusal
+    rows = Window.objects.filter(board=board, key__in=[item["window"] for item in page["items"]])
+    by_key = {row.key: row for row in rows}
+    listed = [(by_key[item["window"]], item["status"]) for item in page["items"]]
+    context = {"board": board, "windows": listed, "next_cursor": page["next_cursor"]}
+    return show(request, "windows", "Windows", board_crumbs(board), **context)
+
+
+def _selection(request: HttpRequest, board: Board) -> Selection:
+    rules, segment = board.rules, request.GET.get("segment") or None
+    try:
+        span = rules.find_span(request.GET.get("window") or "current", clock.now())
+        rules.find_segment(segment)
+    except Refusal as refusal:
+        raise Http404 from refusal
+    return Selection(rules, span.id, segment, number(request.GET.get("version")) or None)
+
+
+def _scope(selection: Selection) -> dict[str, Any]:
+    return {"window": selection.window, "segment": selection.segment, "version": selection.version}
+
+
+def _rows(request: HttpRequest, selection: Selection) -> dict[str, Any]:
+    if text := request.GET.get("q", "").strip():
+        return _find(selection, text[: limits.NAME_LENGTH])
+    if rank := number(request.GET.get("rank")):
+        return _jump(selection, rank)
+    if cursor := request.GET.get("cursor"):
+        return _page(selection, None, cursor)
+    return _page(selection, min(number(request.GET.get("offset")) or 0, _deepest(selection)))
+
+
+def _deepest(selection: Selection) -> int:
+    return limits.PARTITIONED_OFFSET if selection.board.partitions > 1 else 2**31
+
+
+def _page(selection: Selection, offset: int | None, cursor: str | None = None) -> dict[str, Any]:
+    head = rankings.page(selection, PAGE_SIZE, offset or 0, cursor)
+
+    def link(**place: Any) -> str:
+        return url("scores_board_ranking", selection.board.id, **_scope(selection), **place)
+
+    page = {"head": head, "rows": head["items"], "offset": offset, "deep": offset != 0}
+    if offset:
+        page["previous_url"] = link(offset=max(offset - PAGE_SIZE, 0))
+    if head["next_cursor"]:
+        by_offset = offset is not None and offset + PAGE_SIZE <= _deepest(selection)
+        page["next_url"] = (
+            link(offset=(offset or 0) + PAGE_SIZE) if by_offset else link(cursor=head["next_cursor"])
+        )
+    return page
+
+
+def _jump(selection: Selection, rank: int) -> dict[str, Any]:
+    offset = places.offset_of_rank(selection, rank)
+    if offset > (deepest := _deepest(selection)):
+        note = (
+            f"On a partitioned board, jumps reach as far as rank {deepest:,}."
+            " To go deeper, find a player or page on from here."
+        )
+        return _page(selection, deepest - 1) | {"note": note}
+    page = _page(selection, offset) | {"marked_rank": rank}
+    if page["rows"] and (there := page["rows"][0].rank) != rank:
+        past_the_end = offset < rank - 1 or selection.board.ties == "dense"
+        why = "The last rank is" if past_the_end else "A tie takes that place, at rank"
+        page |= {"note": f"Nobody has rank {rank:,}. {why} {there:,}.", "marked_rank": there}
+    return page
+
+
+def _find(selection: Selection, text: str) -> dict[str, Any]:
+    # The id is tried by itself first, since a new player may not be in SQL yet.
+    with suppress(Refusal):
+        return _among_neighbours(selection, text)
+    candidates = search.players(text, CANDIDATES)
+    head = rankings.lookup(selection, [player.user_id for player in candidates])
+    rows = head["items"]
+    if len(rows) == 1:
+        return _among_neighbours(selection, rows[0]["user_id"])
+    note = f"{len(rows)} ranked players match. Pick one to see their neighbours."
+    if not rows:
+        note = "Nobody in this ranking has that id or name."
+    if len(candidates) == CANDIDATES:
+        note += f" Only the first {CANDIDATES} matching players were tried; type more to narrow it."
+    return {"head": head, "rows": rows, "note": note, "candidates": True, "deep": True}
+
+
+def _among_neighbours(selection: Selection, user_id: str) -> dict[str, Any]:
+    found = rankings.player(selection, user_id, NEIGHBOURS)
+    return {"head": found, "rows": found["neighbours"], "found": found, "deep": True}
+
+
+def _histogram(selection: Selection, found: dict[str, Any] | None) -> dict[str, Any]:
+    buckets = rankings.distribution(selection, BUCKETS)["items"]
+    counts = [(f"{b.low:,}" + (f" to {b.high:,}" if b.high > b.low else ""), b.players) for b in buckets]
+    marked = next((at for at, b in enumerate(buckets) if found and b.low <= found["score"] <= b.high), None)
+    ends = [f"{buckets[0].low:,}", f"{buckets[-1].high:,}"] if buckets else []
+    return charts.bars(counts, marked) | {"ticks": ends}

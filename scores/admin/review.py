@@ -1,0 +1,144 @@
+"""Review and publish."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from players.models import Player
+from scores.actions import jobs, moderation, rotate
+from scores.admin.confirmation import ReasonForm, confirm
+from scores.admin.pages import Crumb, actor, all_boards, allowed, board_crumbs, number, posted, show, url
+from scores.models import AuditEntry, Event, Job, SetAside, Version, Window
+from scores.queries import changes, overview, search, verdicts, windows
+
+LISTED = 50
+
+
+def queue(request: HttpRequest) -> HttpResponse:
+    changed = overview.changed_windows().select_related("board").order_by("changed_since")
+    context: dict[str, Any] = {"windows": changed[:LISTED], "listed": LISTED}
+    if allowed(request, "scores.view_event"):
+        boards = all_boards()
+        page = search.events_in_state(Event.State.UNVERIFIED, boards, LISTED // 2)
+        context |= {
+            "verdicts": verdicts.explain(page.events, boards),
+            "more_unverified": page.next_from,
+            "set_aside": overview.undismissed().select_related("board").order_by("pk")[:LISTED],
+        }
+    return show(request, "review", "Review", **context)
+
+
+@require_POST
+def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
+    moderation.dismiss(get_object_or_404(SetAside, pk=pk), actor(request))
+    messages.success(request, "Dismissed.")
+    return redirect(url("scores_window_changelist"))
+
+
+def window_page(request: HttpRequest, pk: int) -> HttpResponse:
+    window = _window(pk)
+    job = (
+        _last_job(window, Job.Kind.PREVIEW, window=pk, version=window.version) if window.has_changes else None
+    )
+    context = {
+        "board": window.board,
+        "window": window,
+        "status": windows.describe(window.board.rules, window.span, window)["status"],
+        "versions": _versions(window).order_by("-number")[:LISTED],
+        "job": job,
+        "top": changes.TOP,
+    }
+    if job and job.state == Job.State.DONE:
+        context |= {
+            "moves": _named(job.result["moves"]),
+            "outdated": job.options["revision"] != window.revision,
+        }
+        if allowed(request, "scores.view_event"):
+            late = Event.objects.filter(pk__in=job.result["late"]).prefetch_related("player")
+            actions = AuditEntry.objects.filter(pk__in=job.result["actions"]).order_by("-pk")
+            context["verdicts"] = verdicts.explain(list(late), {window.board_id: window.board.rules})
+            context["history"] = actions.prefetch_related("player", "event")
+    return show(request, "window", window.key, board_crumbs(window.board), **context)
+
+
+@require_POST
+def start_preview(request: HttpRequest, pk: int) -> HttpResponse:
+    window = _window(pk)
+    if window.has_changes:
+        options = {"window": pk, "version": window.version, "revision": window.revision}
+        jobs.start(Job.Kind.PREVIEW, window.board, actor(request), **options)
+    return redirect(url("scores_window_change", pk))
+
+
+def publish(request: HttpRequest, pk: int) -> HttpResponse:
+    window = _window(pk)
+
+    def ask(reason: str) -> str:
+        rotate.request_publish(window.board.rules, window.key, reason, actor(request))
+        return f"Version {window.version + 1} will appear here once it is computed."
+
+    return confirm(
+        request,
+        ReasonForm(posted(request)),
+        ask,
+        title=f"Publish version {window.version + 1}",
+        crumbs=_crumbs(window),
+        back=url("scores_window_change", pk),
+        lines=["Players see the new version as soon as it is computed. Older versions stay as they are."],
+    )
+
+
+def compare(request: HttpRequest, pk: int) -> HttpResponse:
+    """A POST asks for every changed score, which takes a job."""
+    window, segment = _window(pk), request.GET.get("segment", "")
+    new = get_object_or_404(_versions(window), number=number(request.GET.get("new")) or window.version)
+    before = number(request.GET.get("old")) or max((new.number or 0) - 1, 1)
+    old = get_object_or_404(_versions(window), number=before)
+    if segment and segment not in window.board.segments:
+        raise Http404
+    pair = [changes.ranking_pk(version, segment) for version in (old, new)]
+    if request.method == "POST":
+        options = {"window": pk, "rankings": pair, "old": old.number, "new": new.number, "segment": segment}
+        jobs.start(Job.Kind.COMPARE, window.board, actor(request), **options)
+        return redirect(request.get_full_path())
+    job = _last_job(window, Job.Kind.COMPARE, window=pk, old=old.number, new=new.number, segment=segment)
+    context = {
+        "board": window.board,
+        "window": window,
+        "numbers": range(window.version, 0, -1),
+        "old": old,
+        "new": new,
+        "segment": segment,
+        "moves": _named(changes.moves_near_top(*pair)),
+        "top": changes.TOP,
+        "job": job,
+        "rescored": _named(job.result.get("moves", [])) if job else [],
+    }
+    return show(request, "compare", "Compare versions", _crumbs(window), **context)
+
+
+def _window(pk: int) -> Window:
+    return get_object_or_404(Window.objects.select_related("board"), pk=pk, board__deleted_at=None)
+
+
+def _versions(window: Window) -> Any:
+    return Version.objects.filter(window=window, number__isnull=False)
+
+
+def _last_job(of: Window, kind: Job.Kind, **options: Any) -> Job | None:
+    recent = of.board.jobs.filter(kind=kind, options__window=of.pk).defer("result").order_by("-pk")[:LISTED]
+    return next((job for job in recent if options.items() <= job.options.items()), None)
+
+
+def _named(rows: Sequence[Sequence[Any]]) -> list[tuple[Player, changes.Move]]:
+    moves = [changes.Move(*row) for row in rows]
+    players = Player.objects.in_bulk([move.player_pk for move in moves])
+    return [(players[move.player_pk], move) for move in moves]
+
+
+def _crumbs(window: Window) -> list[Crumb]:
+    return [*board_crumbs(window.board), (window.key, url("scores_window_change", window.pk))]
