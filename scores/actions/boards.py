@@ -47,6 +47,8 @@ def change_board(board_pk: int, changes: Mapping[str, Any], actor: str) -> Board
         board = _locked(board_pk)
         before = board.rules
         settings = BoardSettings.of_changed_board(before, changes, clock.now())
+        if settings.slug != before.slug:
+            _require_free(settings.slug)
         if fixed := settings.fixed_fields_changed(before):
             _retire_unused(board, fixed[0])
         _save(board, settings)
@@ -80,6 +82,7 @@ def delete_board(rules: BoardRules, actor: str) -> None:
 
 
 def _create(settings: BoardSettings, actor: str) -> Board:
+    _require_free(settings.slug)
     board = Board()
     _save(board, settings)
     AuditEntry.objects.create(
@@ -96,9 +99,12 @@ def _locked(board_pk: int) -> Board:
     return Board.objects.select_for_update().get(pk=board_pk)
 
 
+def _require_free(slug: str) -> None:
+    if Board.objects.filter(slug=slug).exists():
+        raise Refusal(Code.BOARD_EXISTS, f"there is a board {slug} already", "slug")
+
+
 def _save(board: Board, settings: BoardSettings) -> None:
-    if Board.objects.filter(slug=settings.slug).exclude(pk=board.pk).exists():
-        raise Refusal(Code.BOARD_EXISTS, f"there is a board {settings.slug} already", "slug")
     for field, value in settings:
         is_time = field in ("starts_at", "ends_at") and value is not None
         setattr(board, field, to_datetime(value) if is_time else value)
@@ -110,9 +116,10 @@ def _save(board: Board, settings: BoardSettings) -> None:
 
 def _retire_unused(board: Board, field: str) -> None:
     """Moves the board to new Redis keys, so that a process which still has the old rules cannot write."""
-    if board.windows.exists() or not all(
-        state.disarm(partition, only_if_unused=True) for partition in board.rules.all_partitions()
-    ):
+    partitions = board.rules.all_partitions()
+    # Disarming has the last word, but would take the partitions before a used one out of service.
+    used = board.windows.exists() or any(live.backlog for live in state.inspect(partitions))
+    if used or not all(state.disarm(partition, only_if_unused=True) for partition in partitions):
         raise invalid(field, "cannot change once the board has an event")
     board.checkpoints.all().delete()
     board.marks.all().delete()

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpResponse
 
 from scores.actions import boards
@@ -18,16 +19,14 @@ class Boards(ApiView):
     @Operation(Scope.READ, inputs.ListQuery, uses_sql=False)
     def get(self, query: inputs.ListQuery) -> Any:
         """The boards that this key covers, by slug."""
-        (after,) = [""] if query.cursor is None else decode_cursor("boards", query.cursor)
+        purpose = f"boards/{settings.SECRET_KEY}"  # other lists sign their cursors with their board's uid
+        (after,) = [""] if query.cursor is None else decode_cursor(purpose, query.cursor)
         known = catalog.newest().boards
-        slugs = sorted(
-            slug for slug, board in known.items() if slug > str(after) and self.grant.covers(board.id)
-        )
+        slugs = sorted(slug for slug, board in known.items() if slug > after and self.grant.covers(board.id))
+        listed = slugs[: query.limit]
         return {
-            "items": [describe(known[slug]) for slug in slugs[: query.limit]],
-            "next_cursor": encode_cursor("boards", slugs[query.limit - 1])
-            if len(slugs) > query.limit
-            else None,
+            "items": [describe(known[slug]) for slug in listed],
+            "next_cursor": encode_cursor(purpose, listed[-1]) if listed != slugs else None,
         }
 
     @Operation(Scope.ADMIN, body=dict, all_boards=True)

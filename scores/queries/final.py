@@ -44,7 +44,10 @@ class FinalRanking:
     def histogram(self, buckets: int) -> Histogram:
         if not self._total:
             return Histogram(self._through, 0, [])
-        ends = list(self._standings.filter(place__in=(0, self._total - 1)).values_list("score", flat=True))
+        # One at a time: asked for both, SQLite walks the index of scores.
+        ends = [
+            self._standings.values_list("score", flat=True).get(place=end) for end in (0, self._total - 1)
+        ]
         sign = self.board.sign
         ranges = bucket_ranges(min(ends), max(ends), buckets)[::sign]
         # In board order, each range starts at the first place with a score that is not better than it.

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scores.rules.refusals import Code, Refusal
 from scores.rules.times import END_OF_TIME, SECOND, Micros
-from scores.rules.windows import Period, Span, span_at, span_named, spans_at
+from scores.rules.windows import ALL_TIME, Period, Span, span_at, span_named, spans_at
 
 Operator = Literal["sum", "best", "latest"]
 Order = Literal["desc", "asc"]
@@ -66,16 +66,18 @@ class BoardRules(Struct, frozen=True, kw_only=True):
         current = self.spans_at(in_season)
         if name == "current":
             return current[0]
-        for span in current:
-            if name == span.period:
+        if name in self.periods:
+            return current[self.periods.index(name)]
+        if name == "previous":
+            main = current[0]
+            meant = [] if main is ALL_TIME else [span_at(main.period, self.timezone, main.start - 1)]
+        else:
+            meant = [
+                span for period in self.periods if (span := span_named(period, self.timezone, name[:32]))
+            ]
+        for span in meant:
+            if span.end > (self.starts_at or 0) and span.start < (self.ends_at or END_OF_TIME):
                 return span
-            if name == "previous":
-                found = span_at(span.period, self.timezone, span.start - 1) if span is current[0] else None
-                found = found if found is not span else None
-            else:
-                found = span_named(span.period, self.timezone, name[:32])
-            if found and found.end > (self.starts_at or 0) and found.start < (self.ends_at or END_OF_TIME):
-                return found
         raise Refusal(Code.WINDOW_NOT_FOUND, f"board {self.slug} has no window {name[:100]!r}", "window")
 
     def find_segment(self, name: str | None) -> str:
