@@ -2,7 +2,8 @@
 
 All goes through the API, except what an `operator` does. Any deployment can be put to the test:
 
-    Scenario(service.api, ServiceOperator(service, [redis.client]), "sum", "desc", "first", partitions=4).play()
+    staff = ServiceOperator(service, [redis.client])
+    Scenario(service.api, staff, "sum", "desc", "first", partitions=4).play()
 """
 
 import itertools
