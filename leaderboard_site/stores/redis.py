@@ -20,6 +20,7 @@ from redis.exceptions import (
     RedisError,
 )
 
+from leaderboard_site.stores import redis_clients
 from leaderboard_site.stores.breaker import Breaker
 
 ERRORS = (RedisError, RedisClusterException)
@@ -41,8 +42,7 @@ def primaries() -> list[Redis]:
 
 
 def probe() -> None:
-    # A script with a shebang is refused by a Redis that is full, read-only or unable to save.
-    client().eval("#!lua\nreturn 1", 1, "lb:probe")
+    redis_clients.probe(client())
 
 
 breaker = Breaker("Redis", probe)

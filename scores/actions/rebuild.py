@@ -14,12 +14,12 @@ from players import profiles
 from scores.actions import leases, walk
 from scores.actions.checkpoints import LedgerBehind, fenced, is_ledger_behind, locked
 from scores.actions.persist import persist
-from scores.actions.repair import reconcile, serve_marks
+from scores.actions.repair import serve_marks
 from scores.actions.walk import Progress, no_progress
 from scores.live import durability, seen, state
 from scores.live.repairs import Difference
 from scores.live.scripts import NotReady
-from scores.models import AuditEntry, Event, RepairMark, Window
+from scores.models import AuditEntry, Event, Window
 from scores.queries import originals
 from scores.rules import limits
 from scores.rules.boards import BoardRules, Partition
@@ -64,18 +64,7 @@ def verify(board: BoardRules, progress: Progress = no_progress) -> Iterator[Diff
         if not state.inspect([partition])[0].ready:
             raise NotReady(partition)
         serve_marks(partition)
-        for difference in _both_walks(partition, progress, write=False):
-            if not difference.user_id or _persists(partition, difference):
-                yield difference
-
-
-def _persists(partition: Partition, difference: Difference) -> bool:
-    # A correction may have committed after its chunk began, with its repair still waiting for the lock.
-    still = reconcile(partition, [difference.user_id], write=False)
-    return (
-        bool(still)
-        and not RepairMark.objects.filter(board_id=partition.board.id, user_id=difference.user_id).exists()
-    )
+        yield from _both_walks(partition, progress, write=False)
 
 
 def _both_walks(partition: Partition, progress: Progress, *, write: bool) -> Iterator[Difference]:

@@ -10,7 +10,8 @@ from leaderboard_site.stores import bulk, sql
 from scores.actions.checkpoints import fenced
 from scores.actions.persist import persist
 from scores.live import repairs, state
-from scores.live.repairs import Difference
+from scores.live.repairs import Difference, Truth
+from scores.live.state import Fence
 from scores.models import RepairMark
 from scores.queries import originals, truth
 from scores.rules.boards import Partition
@@ -55,7 +56,15 @@ def reconcile(partition: Partition, user_ids: Collection[str], *, write: bool) -
         marks = list(bulk.select_in(f"{query} LIMIT {MOST_MARKS}", residents, board.id))
         right = truth.of_users(partition, user_ids)
         right.originals = originals.find(board, {digest for _, digest in marks if digest})
-        differences = repairs.apply(partition, fence, right, write=write)
+        differences = apply(partition, fence, right, write=write)
         for served in bulk.chunks((pk for pk, _ in marks if write), bulk.IN_LIST_SIZE):
             RepairMark.objects.filter(id__in=served).delete()
     return differences
+
+
+def apply(partition: Partition, fence: Fence, right: Truth, *, write: bool) -> list[Difference]:
+    """Leaves out players who await repair. Under the fence's lock, their marks cannot have been served."""
+    differences = repairs.apply(partition, fence, right, write=write)
+    query = "SELECT user_id FROM scores_repairmark WHERE board_id + 0 = %s AND user_id IN ({})"
+    marked = set(bulk.select_in(query, {found.user_id for found in differences}, partition.board.id))
+    return [found for found in differences if (found.user_id,) not in marked]

@@ -75,7 +75,7 @@ def submit(board: BoardRules, submissions: Sequence[Submission], *, rank: bool =
     if objected or any(result.status for result in doubtful):
         catalog.require_newest(board)  # these verdicts have not met Redis, which knows when a board is gone
     if objected:
-        _reject_unless_retried(board, [result for result in objected if result.status != "duplicate"])
+        _reject_unless_retried(board, [result for result in objected if result.status is None])
 
     if unconfirmed := _journal(board, _unsettled(results), rank):
         _await_ledger(board, unconfirmed)
@@ -107,8 +107,10 @@ def _reject_unless_retried(board: BoardRules, results: Sequence[Result]) -> None
     with suppress(Unavailable):
         remembered = seen.recall(board, [result.entry for result in results])
     for result, original in zip(results, remembered, strict=True):
-        if original is None or original.conflict_with(result.entry):
+        if original is None:
             result.status = "rejected"
+        elif conflict := original.conflict_with(result.entry):
+            result.reject(conflict)
 
 
 def _journal(board: BoardRules, results: list[Result], rank: bool) -> list[Result]:

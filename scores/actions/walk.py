@@ -9,7 +9,7 @@ from leaderboard_site.stores import bulk
 from players.models import Player
 from scores.actions.checkpoints import fenced
 from scores.actions.persist import catch_up
-from scores.actions.repair import chunk_size, reconcile
+from scores.actions.repair import apply, chunk_size, reconcile
 from scores.live import repairs, state
 from scores.live.repairs import BANS, Difference
 from scores.queries import truth
@@ -63,7 +63,7 @@ def over_ledger(
         catch_up([partition])  # the script replays the journal, which is best kept short
         with bulk.taking_turns(), fenced(partition, epoch=epoch) as fence:
             right = truth.of_range(partition, players)
-            differences = repairs.apply(partition, fence, right, write=write)
+            differences = apply(partition, fence, right, write=write)
         scripts_run += 1
         matched.update({ranking: len(keys) for ranking, keys in right.keys.items()})
         matched.subtract(found.ranking for found in differences if found.ledger_score is not None)
@@ -85,8 +85,8 @@ def _over_redis(
     seen, everyone = 0, sum(sizes.values()) or 1
     for ranking in sizes:
         for step in repairs.sweep(partition, ranking, write=write):
-            if step.faults and not write:
-                yield Difference(ranking, "", None, None)
+            if not write:
+                yield from step.faults
             # Those who are only in the journal so far are cleared by the script.
             if strangers := truth.outside_ranges(partition, step.user_ids):
                 differences = reconcile(partition, strangers, write=write)

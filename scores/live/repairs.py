@@ -39,7 +39,7 @@ class Difference(NamedTuple):
             return f"{self.user_id} is banned in {'Redis' if self.live_score else 'SQL'} only"
         where = self.ranking.removesuffix("/")
         if not self.user_id:
-            return f"{where}: the sets that make up this ranking disagree with each other"
+            return f"{where}: the score {self.live_score} is miscounted in dense ranks"
         if self.live_score == self.ledger_score:
             return f"{where}: {self.user_id} reached their score at another time than the ledger says"
         live, ledger = ("nothing" if score is None else score for score in self[2:])
@@ -48,7 +48,7 @@ class Difference(NamedTuple):
 
 class SweepStep(NamedTuple):
     user_ids: list[str]
-    faults: int
+    faults: list[Difference]
 
 
 def apply(partition: Partition, fence: Fence, truth: Truth, *, write: bool) -> list[Difference]:
@@ -67,7 +67,7 @@ def sizes(partition: Partition) -> dict[str, int]:
 
 
 def sweep(partition: Partition, ranking: str, *, write: bool) -> Iterator[SweepStep]:
-    """Everyone in a ranking, or in BANS. On the way it mends or counts faults among the ranking's sets."""
+    """Everyone in a ranking, or in BANS. On the way it mends or lists faults among the ranking's sets."""
     sets = (
         [BANS] if ranking == BANS else ["scores", "levels"] if partition.board.ties == "dense" else ["scores"]
     )
@@ -78,7 +78,8 @@ def sweep(partition: Partition, ranking: str, *, write: bool) -> Iterator[SweepS
                 scripts.SWEEP, partition, ranking=ranking, set=name, cursor=cursor or "0", write=write
             )
             cursor, user_ids, faults = msgpack.decode(reply)
-            yield SweepStep(user_ids, faults)
+            sign = partition.board.sign
+            yield SweepStep(user_ids, [Difference(ranking, user, sign * key, None) for user, key in faults])
 
 
 def _sign(partition: Partition, ranking: str) -> int:
