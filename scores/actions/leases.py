@@ -58,6 +58,11 @@ def hold(name: str, owner: str | None = None, wait_seconds: float = 0) -> Iterat
     threading.Thread(target=held.keep_renewing, args=[released], name=name, daemon=True).start()
     try:
         yield held
+    except sql.ERRORS:
+        raise
+    except DatabaseError:
+        held.confirm()  # it is no fault if a successor has deleted the rows that this job was writing
+        raise
     finally:
         released.set()
         held.release()

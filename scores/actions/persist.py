@@ -70,6 +70,9 @@ def _move_batch(partition: Partition, *, one_by_one: bool) -> tuple[State, list[
             _face(agreement, partition, live, checkpoint)
             # Whatever this journal holds was acknowledged, and the ledger drops what it has already.
             live, records = journal.read(partition, 0, BATCH_SIZE)
+        if agreement is Agreement.REDIS_BEHIND:
+            # This may be a deposed primary, whose successor is in step and has never seen these.
+            records = [record._replace(needs_recheck=True) for record in records]
         if one_by_one:
             _store_what_can_be(partition.board, records)
         else:

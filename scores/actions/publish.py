@@ -65,6 +65,7 @@ def _publish(board: BoardRules, window: Window, lease: leases.Held) -> None:
             if Board.including_deleted.get(id=board.id).segments:  # which may have grown just now
                 _write(board, draft, Tally(snapshot, board, window.span, by_segment=True), lease)
         except CheckFailed as failure:
+            lease.confirm()  # or a successor has deleted the draft
             logger.error("Not publishing window %s of %s: %s", window.key, board.slug, failure)
             delete_versions(Version.objects.filter(pk=draft.pk))
             rest_until = clock.now() + publishing.REST_AFTER_FAILURE

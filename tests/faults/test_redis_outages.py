@@ -1,0 +1,142 @@
+import pytest
+
+from leaderboard_site.stores import redis
+from scores.models import SetAside
+from tests.faults.helpers import PAST, PAST_WINDOW, assert_unavailable, epoch, ledger_ids, main_partition, now
+
+pytestmark = pytest.mark.only_on("sqlite")
+
+
+@pytest.fixture(params=["down", "hung", "full"])
+def outage(request, redis_server, configure_redis):
+    """What begins it, and what ends it."""
+    return {
+        "down": (redis_server.kill, redis_server.start),
+        "hung": (redis_server.freeze, redis_server.thaw),
+        "full": (lambda: configure_redis("maxmemory", 1), lambda: configure_redis("maxmemory", 0)),
+    }[request.param]
+
+
+def test_writes_are_queued_and_published_windows_stay_readable(api, work, heal, outage):
+    begin, end = outage
+    api.submit("old", 9, occurred_at=PAST, name="Old Hand").expect(201)
+    work()
+    api.submit("A", 5, event_id="only-in-the-journal").expect(201)
+
+    begin()
+    queued = api.submit("B", 3, event_id="b").expect(202)
+    assert [queued[field] for field in ("status", "position", "score", "rank")] == [
+        "queued",
+        None,
+        None,
+        None,
+    ]
+    assert api.submit("B", 3, event_id="b").expect(200)["status"] == "duplicate"
+    assert api.submit("B", 4, event_id="b").expect(409)["code"] == "event_conflict"
+    batch = api.submit_batch([{"user_id": "B", "points": 4}, {"user_id": "C", "points": 1}])
+    assert [result["status"] for result in batch["results"]] == ["queued", "queued"]
+    assert_unavailable(api.get("/v1/scores"))
+    assert_unavailable(api.get("/v1/scores/A"))
+    final = api.standing("old", window=PAST_WINDOW)
+    assert (final["status"], final["name"], final["score"]) == ("final", "Old Hand", 9)
+    assert api.get("/readyz").expect(200) == {"redis": False, "sql": True}
+
+    end()
+    heal()
+    assert api.top() == [(1, "B", 7), (2, "A", 5), (3, "C", 1)]
+    assert api.get("/v1/boards/main").expect(200)["backlog"] == 0
+    assert api.get("/readyz").expect(200) == {"redis": True, "sql": True}
+
+
+def test_only_the_first_write_waits_for_a_hung_redis(api, redis_server, monkeypatch):
+    redis_server.freeze()
+    api.submit("A", 1).expect(202)
+
+    monkeypatch.setattr(redis, "_send", lambda commands: pytest.fail("Redis was asked again"))
+    api.submit("A", 1).expect(202)
+
+
+def test_a_retry_of_an_event_that_only_the_journal_has_counts_once(api, heal, redis_server):
+    event = {"event_id": "e1", "occurred_at": now()}
+    api.submit("A", 5, **event).expect(201)
+    redis_server.kill()
+    api.submit("A", 5, **event).expect(202)
+
+    redis_server.start()
+    heal()
+    assert api.top() == [(1, "A", 5)]
+    assert ledger_ids() == ["e1"]
+
+
+@pytest.mark.parametrize("loss", ["flushed", "restarted without data"])
+def test_a_cold_cache_never_answers(api, work, heal, redis_server, loss):
+    first = {"event_id": "e1", "occurred_at": now()}
+    last_position = api.submit("A", 5, **first).expect(201)["position"]
+    api.submit("B", 3).expect(201)
+    work()
+
+    if loss == "flushed":
+        redis_server.client.flushall()
+    else:
+        redis_server.restart(keep_data=False)
+    assert api.submit("B", 4).expect(202)["score"] is None
+    assert_unavailable(api.get("/v1/scores"))
+
+    heal()
+    assert api.top() == [(1, "B", 7), (2, "A", 5)]
+    assert api.submit("A", 5, **first).expect(200)["status"] == "duplicate"
+    assert api.submit("C", 1).expect(201)["position"] > last_position
+
+
+@pytest.mark.parametrize("how", ["stop", "kill"])
+def test_a_durable_redis_restarts_without_a_rebuild(api, work, heal, redis_server, how):
+    api.submit("A", 5).expect(201)
+    work()
+    api.submit("B", 3).expect(201)
+    before = epoch()
+
+    getattr(redis_server, how)()
+    redis_server.start()
+    heal()
+
+    assert api.top() == [(1, "A", 5), (2, "B", 3)]
+    assert epoch() == before
+
+
+def test_a_rebuild_saves_the_journal_of_a_redis_that_is_behind(api, work, heal, redis_server):
+    api.submit("A", 5, event_id="a").expect(201)
+    snapshot = redis_server.snapshot()
+    redis_server.restart(keep_data=False)
+    heal()
+    api.submit("B", 3, event_id="b").expect(201)
+    work()
+
+    redis_server.restore(snapshot)
+    heal()
+
+    assert api.top() == [(1, "A", 5), (2, "B", 3)]
+    assert ledger_ids() == ["a", "b"]
+
+
+def test_past_the_journals_bound_writes_go_to_the_ledger(api, work, settings):
+    settings.LEADERBOARD_JOURNAL_LIMIT = 2
+    work()
+
+    assert [api.submit("A", 1).status for _ in range(3)] == [201, 201, 202]
+    work()
+    assert api.submit("A", 1).expect(201)["score"] == 4
+
+
+@pytest.mark.parametrize("payload", [b"\xc1 is no MessagePack", b"\x93\x01\x02\x03", b""])
+def test_an_unreadable_entry_blocks_nothing(api, work, redis_server, payload):
+    position = api.submit("A", 5, event_id="before").expect(201)["position"]
+    journal = f"lb:{{{main_partition().tag}}}:journal"
+    redis_server.client.xadd(journal, {"e": payload}, id=f"{position + 1}-0")
+    api.submit("B", 3, event_id="behind").expect(201)
+
+    work()
+
+    assert ledger_ids() == ["before", "behind"]
+    assert [(row.cause, row.position) for row in SetAside.objects.all()] == [("unreadable", position + 1)]
+    assert api.get("/v1/boards/main").expect(200)["backlog"] == 0
+    assert api.top() == [(1, "A", 5), (2, "B", 3)]

@@ -1,0 +1,35 @@
+import pytest
+
+from tests.faults.writers import Writer
+from tests.support.cluster import SentinelGroup
+from tests.support.model import Model
+from tests.support.servers import RedisServer
+from tests.support.service import Service
+from tests.support.waiting import eventually
+
+BOARD = {"slug": "ladder", "periods": ["all_time"]}
+
+
+@pytest.mark.only_on("mariadb")
+def test_a_failover_to_a_replica_that_lags_loses_nothing(running, new_database_url):
+    group, broker = running(SentinelGroup()), running(RedisServer(durable=False))
+    service = running(Service(new_database_url, group.url, env={"CELERY_BROKER_URL": broker.url}))
+    service.api.create_board(**BOARD)
+    writer = Writer(service.api, Model(BOARD))
+    primary = group.primary
+
+    with writer.at_work():
+        writer.wait_for("accepted")
+        group.cut_off_the_replica()
+        writer.wait_for("accepted")
+        writer.wait_for("accepted")
+        primary.kill()
+        writer.wait_for("queued")
+        eventually(lambda: group.primary is not primary, 60)
+        writer.wait_for("accepted")
+
+    writer.assert_nothing_lost()
+    assert "Rebuilt ladder" in service.log
+    assert "Traceback" not in service.log
+    assert "ss/word" not in service.log
+    assert "ss%2Fword" not in service.log

@@ -1,0 +1,124 @@
+import pytest
+from django.db import connection
+
+from scores.queries import catalog
+from tests.faults.helpers import PAST, PAST_WINDOW, assert_unavailable, ledger_ids, now
+
+pytestmark = pytest.mark.only_on("mariadb")
+
+
+@pytest.fixture(params=["down", "hung"])
+def fault(request):
+    """What begins it, and what ends it, for any server."""
+    if request.param == "down":
+        return lambda server: server.kill(), lambda server: server.start()
+    return lambda server: server.freeze(), lambda server: server.thaw()
+
+
+@pytest.fixture
+def heal(heal):
+    def reconnect_and_heal():
+        connection.close()
+        heal()
+
+    return reconnect_and_heal
+
+
+def test_writes_and_live_reads_go_on(api, work, heal, mariadb, fault):
+    begin, end = fault
+    api.submit("old", 9, event_id="old", occurred_at=PAST).expect(201)
+    api.submit("A", 5, event_id="a", name="Ann").expect(201)
+    work()
+
+    begin(mariadb)
+    catalog.forget()  # as in a process that has just started
+    assert api.submit("B", 7, event_id="b", name="Bo").expect(201)["rank"] == 1
+    assert api.submit("B", 7, event_id="b").expect(200)["status"] == "duplicate"
+    assert [row["name"] for row in api.get("/v1/scores").expect(200)["items"]] == ["Bo", "Ann"]
+    assert api.with_key("lb_unknown").get("/v1/scores").status == 401
+    assert api.get("/readyz").expect(200) == {"redis": True, "sql": False}
+    assert_unavailable(api.get("/v1/scores", window=PAST_WINDOW))
+    assert_unavailable(api.get("/v1/events"))
+
+    end(mariadb)
+    heal()
+    assert ledger_ids() == ["a", "b", "old"]
+    assert api.top(window=PAST_WINDOW) == [(1, "old", 9)]
+
+
+def test_with_both_down_nothing_is_acknowledged(api, heal, mariadb, redis_server, fault):
+    begin, end = fault
+    api.submit("A", 5, event_id="a").expect(201)
+
+    begin(mariadb)
+    begin(redis_server)
+    assert_unavailable(api.submit("B", 3, event_id="b"))
+    assert_unavailable(api.post("/v1/events", {"events": [{"user_id": "C", "points": 1}]}))
+    assert_unavailable(api.get("/v1/scores"))
+    assert api.get("/readyz").expect(503) == {"redis": False, "sql": False}
+    assert api.get("/healthz").status == 200
+
+    end(redis_server)
+    end(mariadb)
+    heal()
+    api.submit("B", 3, event_id="b").expect(200, 201)
+    assert api.top() == [(1, "A", 5), (2, "B", 3)]
+
+
+def test_an_id_that_redis_has_forgotten_still_counts_once(api, work, heal, mariadb, redis_server):
+    api.submit("A", 5, event_id="a").expect(201)
+    api.submit("B", 3, event_id="b").expect(201)
+    work()
+    redis_server.client.delete(*redis_server.client.keys("*:seen:*"))
+
+    mariadb.freeze()
+    api.submit("A", 5, event_id="a").expect(201)
+    api.submit("C", 9, event_id="b").expect(201)
+
+    mariadb.thaw()
+    heal()
+    assert api.top() == [(1, "A", 5), (2, "B", 3)]
+    assert ledger_ids() == ["a", "b"]
+
+
+def test_the_journals_bound_refuses_writes(api, work, heal, mariadb, settings):
+    settings.LEADERBOARD_JOURNAL_LIMIT = 2
+    work()
+
+    mariadb.freeze()
+    assert [api.submit("A", 1).status for _ in range(3)] == [201, 201, 503]
+    assert api.get("/readyz").expect(503) == {"redis": True, "sql": False}
+    assert api.top() == [(1, "A", 2)]
+
+    mariadb.thaw()
+    heal()
+    assert api.submit("A", 1).expect(201)["score"] == 3
+
+
+def test_a_redis_that_restarts_meanwhile_waits_for_sql(api, heal, mariadb, redis_server):
+    api.submit("A", 5).expect(201)
+
+    mariadb.freeze()
+    redis_server.restart()
+    assert_unavailable(api.submit("A", 1))
+    assert_unavailable(api.get("/v1/scores"))
+    assert api.get("/readyz").status == 503
+
+    mariadb.thaw()
+    heal()
+    assert api.top() == [(1, "A", 5)]
+
+
+def test_a_redis_that_is_not_durable_acknowledges_nothing_alone(api, work, heal, mariadb, configure_redis):
+    configure_redis("appendfsync", "everysec")
+    work()
+
+    mariadb.freeze()
+    for _ in range(2):  # the first reaches the journal, and its retry must not pass for a duplicate
+        assert_unavailable(api.submit("A", 5, event_id="a", occurred_at=now()))
+    assert api.get("/readyz").expect(503) == {"redis": True, "sql": False}
+
+    mariadb.thaw()
+    heal()
+    assert api.submit("A", 5, event_id="a").expect(200, 201)["score"] == 5
+    assert ledger_ids() == ["a"]

@@ -1,0 +1,1 @@
+"""Real servers under seeded faults, checked against the model. A long run: `python -m tests.simulation`."""

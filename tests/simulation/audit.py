@@ -1,0 +1,57 @@
+"""After the faults: what the service holds, against what it acknowledged."""
+
+from collections import Counter
+
+from tests.simulation.clients import PATIENCE_SECONDS, rows_of
+from tests.support.waiting import eventually
+
+FAILURES = ("lost", "doubled", "never sent", "altered", "wrong rankings")
+
+
+def audit(clients):
+    """Figures to report. Those named in FAILURES must be zero."""
+    figures = Counter()
+    for slug, model in clients.models.items():
+        eventually(lambda slug=slug: _is_settled(clients, slug), PATIENCE_SECONDS, interval=0.3)
+        figures.update(_ledger(clients, slug, model))
+        figures.update(_rankings(clients, slug, model))
+    for version in list(clients.versions_seen):
+        clients.check_version(*version)
+    return {**figures, "versions read again": len(clients.versions_seen)}
+
+
+def _is_settled(clients, slug):
+    if clients.insist("GET", f"/v1/boards/{slug}").expect(200)["backlog"] != 0:
+        return False
+    windows = clients.insist("GET", f"/v1/boards/{slug}/windows", limit=1000).expect(200)["items"]
+    return all(window["status"] != "closed" and not window["has_changes"] for window in windows)
+
+
+def _ledger(clients, slug, model):
+    stored, cursor = [], None
+    while cursor or not stored:
+        page = clients.insist("GET", f"/v1/boards/{slug}/events", limit=1000, cursor=cursor).expect(200)
+        stored, cursor = stored + page["items"], page["next_cursor"]
+        assert stored, f"the ledger of {slug} is empty"
+    by_id = {row["event_id"]: (row["user_id"], row["points"], row["state"]) for row in stored}
+    expected = {key: (event.user_id, event.points, event.state) for key, event in model.events.items()}
+    return {
+        "lost": len(expected.keys() - by_id.keys()),
+        "doubled": len(stored) - len(by_id),
+        "never sent": len(by_id.keys() - expected.keys()),
+        "altered": sum(by_id[key] != expected[key] for key in by_id.keys() & expected.keys()),
+    }
+
+
+def _rankings(clients, slug, model):
+    figures = Counter()
+    for window in model.windows():
+        for segment in [None, *model.settings["segments"]]:
+            query = {"window": window, "segment": segment, "limit": 1000}
+            page = clients.insist("GET", f"/v1/boards/{slug}/scores", **query).expect(200)
+            expected = [(row.rank, row.user_id, row.score) for row in model.standings(window, segment).rows]
+            figures["published rankings" if page["version"] else "live rankings"] += 1
+            if differences := set(rows_of(page)) ^ set(expected) or rows_of(page) != expected:
+                print(f"{slug} {query}, version {page['version']}, differs from the model: {differences}")
+            figures["wrong rankings"] += bool(differences)
+    return figures

@@ -1,0 +1,150 @@
+"""The game servers, the moderator and the readers. Each tells the model what the service acknowledged."""
+
+import itertools
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from tests.support.model import Model
+
+WINDOWS = {"periods": ["all_time", "minutely"], "grace_seconds": 2, "corrections": "automatic"}
+BOARDS = {
+    "ladder": WINDOWS | {"segments": ["east", "west"]},
+    "laps": WINDOWS | {"operator": "best", "order": "asc", "ties": "first", "partitions": 3},
+    "rating": WINDOWS | {"operator": "latest", "ties": "dense"},
+}
+PLAYERS = [f"player-{number}" for number in range(200)]
+WITNESS = "witness"
+MINUTES_LATE = [0] * 60 + [1, 12]  # Redis no longer remembers an id that is 12 minutes old
+PATIENCE_SECONDS = 180
+
+
+def rows_of(page):
+    return [(row["rank"], row["user_id"], row["score"]) for row in page["items"]]
+
+
+class Clients:
+    def __init__(self, api):
+        self.api = api
+        banned = set()
+        self.models = {slug: Model(settings, banned) for slug, settings in BOARDS.items()}
+        self.acknowledged = []
+        self.versions_seen = {}
+        self.counts = Counter()
+        self.stopping = threading.Event()
+        self._ids = itertools.count()
+        self._lock = threading.Lock()
+
+    def insist(self, method, path, body=None, **query):
+        """What a game server does: after a 503 or a lost connection, the same request again."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(OSError):
+                reply = self.api.request(method, path, body, **query)
+                if reply.status != 503:
+                    return reply
+            self._count("retries")
+            time.sleep(0.1)
+        raise AssertionError(f"{method} {path} was unavailable for {PATIENCE_SECONDS} seconds")
+
+    def write(self, random, events_per_second):
+        while not self.stopping.is_set():
+            slug, size = random.choice(list(BOARDS)), random.choice([1, 1, 1, 5, 60])
+            events = [self._invent(random, slug) for _ in range(size)]
+            due = time.monotonic() + size / events_per_second
+            self._send(slug, events)
+            self._record(slug, events)
+            if random.random() < 0.2:  # as if a reply had been lost, perhaps long ago
+                slug, event = random.choice(self.acknowledged)
+                self._send(slug, [event])
+            self.stopping.wait(due - time.monotonic())
+
+    def moderate(self, random):
+        suspects = []
+        while not self.stopping.wait(0.3):
+            if random.random() < 0.2:
+                self._ban(random.choice(PLAYERS[:10]), banned=random.random() < 0.5)
+            elif self.acknowledged:
+                slug, event = random.choice(self.acknowledged[-100:])
+                if event["user_id"] != WITNESS:
+                    suspects.append((slug, event["event_id"]))
+                    self._correct(
+                        *random.choice(suspects[-5:]), random.choice(["revoke", "restore", "confirm"])
+                    )
+
+    def witness(self, random):
+        """Wins a point at a time. Any live read shows every accepted win, and none of them twice."""
+        sent = accepted = 0
+        while not self.stopping.wait(0.1):
+            event = self._invent(random, "ladder") | {"user_id": WITNESS, "points": 1, "verified": True}
+            event["occurred_at"] = datetime.now(UTC).isoformat()
+            (status,) = self._send("ladder", [event])
+            self._record("ladder", [event])
+            sent, accepted = sent + 1, accepted + (status == "accepted")
+            with suppress(OSError):
+                reply = self.api.get(f"/v1/boards/ladder/scores/{WITNESS}")
+                if reply.status != 503:
+                    score = reply.expect(200, 404).get("score", 0)
+                    assert accepted <= score <= sent, f"read {score} after {accepted} of {sent} were accepted"
+                    self._count("live reads")
+
+    def read_versions(self, random):
+        while not self.stopping.wait(0.5):
+            slug = random.choice(list(BOARDS))
+            windows = self.insist("GET", f"/v1/boards/{slug}/windows").expect(200)["items"]
+            if published := [window for window in windows if window["version"]]:
+                window = random.choice(published)
+                self.check_version(slug, window["window"], window["version"])
+
+    def check_version(self, slug, window, version):
+        reply = self.insist("GET", f"/v1/boards/{slug}/scores", window=window, version=version, limit=1000)
+        rows = rows_of(reply.expect(200))
+        first_seen = self.versions_seen.setdefault((slug, window, version), rows)
+        assert rows == first_seen, f"version {version} of {slug} {window} changed"
+
+    def _invent(self, random, slug):
+        occurred_at = datetime.now(UTC) - timedelta(minutes=random.choice(MINUTES_LATE))
+        return {
+            "event_id": f"event-{next(self._ids)}",
+            "user_id": random.choice(PLAYERS),
+            "points": random.randint(0, 50),
+            "occurred_at": occurred_at.isoformat(),
+            "segment": random.choice([None, *BOARDS[slug].get("segments", [])]),
+            "verified": random.random() > 0.05,
+        }
+
+    def _send(self, slug, events):
+        if len(events) == 1:
+            results = [self.insist("POST", f"/v1/boards/{slug}/scores", events[0]).expect(200, 201, 202)]
+        else:
+            results = self.insist("POST", f"/v1/boards/{slug}/events", {"events": events}).expect(200)[
+                "results"
+            ]
+        statuses = [result["status"] for result in results]
+        assert "rejected" not in statuses, results
+        self._count(*statuses)
+        return statuses
+
+    def _record(self, slug, events):
+        with self._lock:
+            for event in events:
+                assert self.models[slug].submit(event) == "accepted"
+                self.acknowledged.append((slug, event))
+
+    def _correct(self, slug, event_id, action):
+        body = {"action": action, "event_id": event_id, "reason": "simulated"}
+        answer = self.insist("POST", f"/v1/boards/{slug}/corrections", body).expect(200, 409)
+        assert answer.get("state", answer.get("code")) == self.models[slug].correct(action, event_id), answer
+        self._count("corrections")
+
+    def _ban(self, user_id, banned):
+        self.insist("PUT", f"/v1/players/{user_id}", {"name": user_id.title()}).expect(200)
+        self.insist("PATCH", f"/v1/players/{user_id}", {"banned": banned, "reason": "simulated"}).expect(200)
+        self.models["ladder"].ban(user_id, banned)
+        self._count("bans and liftings")
+
+    def _count(self, *names):
+        with self._lock:
+            self.counts.update(names)
