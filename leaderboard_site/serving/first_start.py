@@ -35,7 +35,7 @@ def create_credentials() -> Credentials:
 
 
 def describe(credentials: Credentials, url: str) -> str:
-    lines = ["", f"  Admin:    {url}/admin/", f"  API:      {url}/v1/scores"]
+    lines = ["", f"  Home:     {url}/", f"  Admin:    {url}/admin/", f"  API:      {url}/v1/scores"]
     if credentials != Credentials():
         lines += ["", "Save these now; they are not shown again.", ""]
     if credentials.password:

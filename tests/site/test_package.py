@@ -66,8 +66,10 @@ def test_the_wheel_serves_outside_the_checkout(running, tmp_path):
     service.program = [python.with_name("leaderboard")]
     (service.folder / "scores.py").write_text("raise SystemExit('imported from the working folder')")
     running(service)
-    service.api.submit("kai", 5).expect(201)
+    service.api.submit("kai-17", 5).expect(201)
     service.api.wait_until_persisted()
     assert (service.folder / "data/ledger.sqlite3").exists()
-    log_in(service.url, service.printed("Username"), service.printed("Password"))
+    browser = log_in(service.url, service.printed("Username"), service.printed("Password"))
+    assert "kai-17" in browser.get(f"{service.url}/admin/players/player/").text
+    assert browser.get(f"{service.url}/static/console/console.css").status_code == 200
     assert "restarting" not in service.log

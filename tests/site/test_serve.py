@@ -44,6 +44,7 @@ def test_from_the_first_start_to_the_second(service):
     )  # only the worker writes it
 
     browser = log_in(service.url, service.printed("Username"), service.printed("Password"))
+    assert "mary1934" in browser.get(f"{service.url}/admin/players/player/").text
     assert not any(cookie.secure for cookie in browser.cookies)
     assert requests.get(f"{service.url}/static/admin/css/base.css").status_code == 200
     files = [service.data_dir, *service.data_dir.rglob("*")]

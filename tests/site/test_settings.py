@@ -63,6 +63,7 @@ def test_celery_checks_the_certificate_unless_told_otherwise():
         ("REDIS_URL", "redis+cluster://a:1,b:2", "set CELERY_BROKER_URL"),
         ("REDIS_URL", "localhost:6379", "REDIS_URL must start with"),
         ("TRUSTED_PROXIES", "10.0.0.1, nginx", "TRUSTED_PROXIES: 'nginx'"),
+        ("LEADERBOARD_WEB_THREADS", "many", "LEADERBOARD_WEB_THREADS is 'many'"),
         ("LEADERBOARD_DATA_DIR", "/dev/null/data", "Cannot use the data folder"),
     ],
 )
