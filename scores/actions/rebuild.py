@@ -46,9 +46,9 @@ def rebuild(
                     state.disarm(partition)
                     checkpoint.ledger_behind = False
                     checkpoint.save()
-            if not _recover(partition, _share_of(progress, partition, 0, 1)):
+            if not _recover(partition, _share_of(progress, partition)):
                 _hand_over_published(partition)
-                deque(_both_walks(partition, progress, write=True), maxlen=0)
+                deque(walk.in_place(partition, _share_of(progress, partition), write=True), maxlen=0)
     AuditEntry.objects.create(
         actor=actor,
         action=AuditEntry.Action.REBUILD,
@@ -64,17 +64,11 @@ def verify(board: BoardRules, progress: Progress = no_progress) -> Iterator[Diff
         if not state.inspect([partition])[0].ready:
             raise NotReady(partition)
         serve_marks(partition)
-        yield from _both_walks(partition, progress, write=False)
+        yield from walk.in_place(partition, _share_of(progress, partition), write=False)
 
 
-def _both_walks(partition: Partition, progress: Progress, *, write: bool) -> Iterator[Difference]:
-    return walk.in_place(partition, _share_of(progress, partition, 0, 1), write=write)
-
-
-def _share_of(progress: Progress, partition: Partition, start: float, end: float) -> Progress:
-    return lambda share: progress(
-        (partition.number + start + share * (end - start)) / partition.board.partitions
-    )
+def _share_of(progress: Progress, partition: Partition) -> Progress:
+    return lambda share: progress((partition.number + share) / partition.board.partitions)
 
 
 def _recover(partition: Partition, progress: Progress) -> bool:
