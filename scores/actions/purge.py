@@ -15,6 +15,8 @@ def purge_board(board_pk: int) -> None:
     with leases.hold(f"purge:{board_pk}"):
         for board in Board.including_deleted.filter(pk=board_pk, deleted_at__isnull=False):
             state.drop(board.rules)
+            if _is_being_published(board):
+                return  # rows written from now on would outlive the board; a later tick tries again
             AuditEntry.objects.filter(board=board).update(event=None)
             _delete_in_chunks(RepairMark.objects.filter(board=board))
             _delete_in_chunks(Event.objects.filter(board=board))
@@ -29,6 +31,12 @@ def delete_versions(versions: QuerySet[Version]) -> None:
             with bulk.taking_turns():
                 standings.filter(place__range=(first, first + CHUNK_SIZE)).delete()
     versions.delete()
+
+
+def _is_being_published(board: Board) -> bool:
+    unsettled = board.windows.exclude(live=False, changed=False).values_list("pk", flat=True)
+    names = (f"publish:{window_pk}" for window_pk in unsettled)
+    return any(map(leases.any_held, bulk.chunks(names, bulk.IN_LIST_SIZE)))
 
 
 def _delete_in_chunks(rows: QuerySet) -> None:

@@ -1,8 +1,13 @@
+from contextlib import suppress
+
 from django.apps import apps
 
 from scores.actions import purge
 from scores.actions.boards import ensure_main_board
+from scores.models import Board, Standing
 from scores.queries import catalog
+from scores.queries.tally import Tally
+from scores.rules.refusals import BoardReplaced
 from tests.support.contents import keys_holding
 from tests.support.history import IN_MAY, MAY, correct, score
 
@@ -34,6 +39,25 @@ def test_all_of_a_board_goes_and_nothing_of_another(api, work, redis_server, mon
     assert keys_holding(redis_server.client, uid) == []
     assert api.top(window=MAY) == [(1, "mary", 1)]
     assert api.standing("mary", window=MAY)["name"] == "Mary"
+
+
+def test_a_board_deleted_in_mid_publish_leaves_nothing(api, work, monkeypatch):
+    board_pk = catalog.board("main").id
+    score(api, {"mary": 2, "john": 1}, occurred_at=IN_MAY)
+
+    def delete_meanwhile(tally, rows=Tally.rows):
+        first, *others = rows(tally)
+        yield first
+        api.delete("/v1/boards/main", confirm="main").expect(204)
+        purge.purge_board(board_pk)
+        yield from others
+
+    monkeypatch.setattr(Tally, "rows", delete_meanwhile)
+    with suppress(BoardReplaced):  # as the tasks do
+        work()
+    work()
+    assert not Standing.objects.exists()
+    assert not Board.including_deleted.exists()
 
 
 def test_the_slug_is_free_before_the_data_has_gone(api, work):
