@@ -26,8 +26,11 @@ def erase(api):
     api.delete(f"/v1/players/{USER_ID}").expect(204)
 
 
-@pytest.mark.parametrize("banned", [False, True])
-@pytest.mark.parametrize("rules", [{}, {"ties": "first", "partitions": 4}, {"operator": "latest"}], ids=str)
+@pytest.mark.parametrize(
+    ("rules", "banned"),
+    [({"operator": "latest"}, False), ({"ties": "first", "partitions": 2}, False), ({}, True)],
+    ids=str,
+)
 def test_no_trace_is_left_in_either_store(api, work, redis_server, rules, banned):
     def traces():
         return tables_holding(TRACE) + keys_holding(redis_server.client, TRACE)

@@ -1,6 +1,7 @@
 """What every route refuses. The bounds of each kind of field are in tests/rules."""
 
 import json
+from itertools import product
 
 import pytest
 
@@ -29,9 +30,6 @@ BODIES = [
     ("PUT", "/v1/players/mary", {"name": "Mary", "avatar": None}),
     ("PATCH", "/v1/players/mary", {"banned": True, "reason": None}),
 ]
-each_body = pytest.mark.parametrize(
-    ("method", "path", "body"), BODIES, ids=[f"{m} {p}" for m, p, _ in BODIES]
-)
 MALFORMED = [
     b"{",
     b"user_id=mary&points=1",
@@ -74,32 +72,29 @@ def nothing_is_stored(api, work):
 pytestmark = pytest.mark.usefixtures("nothing_is_stored")
 
 
-@each_body
-def test_a_body_must_be_a_json_object(api, method, path, body):
-    for malformed in MALFORMED:
+def test_a_body_must_be_a_json_object(api):
+    for (method, path, _), malformed in product(BODIES, MALFORMED):
         assert_invalid(api.request(method, path, malformed), "body")
 
 
-@each_body
-def test_an_unknown_field_or_parameter_is_refused_by_name(api, method, path, body):
-    for value in (1, None):
+def test_an_unknown_field_or_parameter_is_refused_by_name(api):
+    for (method, path, body), value in product(BODIES, [1, None]):
         assert_invalid(api.request(method, path, body | {"ocurred_at": value}), "ocurred_at")
-    assert_invalid(api.request(method, path, body | {"\ud800": 1}), "surrogate")
-    assert_invalid(api.request(method, path, body, dry_run=1), "dry_run")
+        assert_invalid(api.request(method, path, body | {"\ud800": value}), "surrogate")
+        assert_invalid(api.request(method, path, body, dry_run=1), "dry_run")
 
 
-@each_body
-def test_a_wrong_value_is_refused_by_the_name_of_its_field(api, method, path, body):
-    for field in body:
-        for value in WRONG_ANYWHERE:
+def test_a_wrong_value_is_refused_by_the_name_of_its_field(api):
+    for (method, path, body), value in product(BODIES, WRONG_ANYWHERE):
+        for field in body:
             text = json.dumps(body | {field: "?"}).encode().replace(b'"?"', value)
             assert_invalid(api.request(method, path, text), field)
 
 
-@each_body
-def test_a_body_over_two_mebibytes_is_too_large(api, method, path, body):
-    padded = json.dumps(body).encode().ljust(2 * 1024 * 1024 + 1)
-    assert_problem(api.request(method, path, padded), 413, "too_large", "body")
+def test_a_body_over_two_mebibytes_is_too_large(api):
+    for method, path, body in BODIES:
+        padded = json.dumps(body).encode().ljust(2 * 1024 * 1024 + 1)
+        assert_problem(api.request(method, path, padded), 413, "too_large", "body")
 
 
 def test_a_missing_field_is_named(api):

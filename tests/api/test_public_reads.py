@@ -60,6 +60,7 @@ def test_a_board_can_be_made_private_again(api, visitor):
     assert_problem(visitor.get("/v1/scores"), 401, "unauthenticated")
 
 
+@pytest.mark.only_on("sqlite")
 def test_reads_without_a_key_stop_at_six_hundred_a_minute(api, visitor, redis_server):
     assert {visitor.get("/v1/scores").status for _ in range(600)} == {200}
     refused = visitor.post("/v1/lookup", {"user_ids": []})

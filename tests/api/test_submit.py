@@ -144,6 +144,7 @@ def test_a_retry_stays_a_duplicate_after_the_bounds_have_changed(api):
     api.submit("mary", 50, event_id="e").expect(201)
     api.patch("/v1/boards/main", {"max_points": 10}).expect(200)
     api.submit("mary", 50, event_id="e").expect(200)
+    assert_problem(api.submit("mary", 51, event_id="e"), 409, "event_conflict", "points")
 
 
 def test_bounds_are_inclusive_and_a_refused_id_stays_free(api):
