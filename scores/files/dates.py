@@ -17,6 +17,7 @@ _CLOCK = re.compile(
 _WEEKDAY_OR_ORDINAL = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)", re.IGNORECASE)
 _PLAIN = ["%Y %m %d", "%Y %b %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%b %d %y"]
 _ORDERED = {"day-first": ["%d %m %Y", "%d %m %y"], "month-first": ["%m %d %Y", "%m %d %y"]}
+_UNORDERED = [*_ORDERED["day-first"], *_ORDERED["month-first"], "%y %m %d"]
 
 
 def moment(cell: object, zone: str, order: DateOrder | None) -> datetime:
@@ -61,7 +62,7 @@ def _days(text: str, order: DateOrder | None) -> list[date]:
     """Each day that the text could mean."""
     if order is None and "." in text:
         order = "day-first"  # no country writes month.day.year
-    layouts = _PLAIN + (_ORDERED[order] if order else _ORDERED["day-first"] + _ORDERED["month-first"])
+    layouts = _PLAIN + (_ORDERED[order] if order else _UNORDERED)
     parts = " ".join(re.findall(r"[^\s,./-]+", _WEEKDAY_OR_ORDINAL.sub("", text)))
     days = set()
     for layout in layouts:

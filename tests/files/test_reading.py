@@ -179,6 +179,7 @@ def test_spellings_of_a_time(cell, meant):
     [
         ("01/02/2024", "ambiguous: write 2024-01-02 or 2024-02-01"),
         ("2024-10-27 02:30", r"ambiguous, .* 2024-10-27T02:30:00\+02:00 or 2024-10-27T02:30:00\+01:00"),
+        ("24-05-14", "ambiguous: write 2014-05-24 or 2024-05-14"),
         ("2024-03-31 02:30", "does not exist"),
         *(
             (cell, "must be a date")
