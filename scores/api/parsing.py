@@ -15,6 +15,7 @@ def read_json(environ: dict[str, Any]) -> Any:
     length = declared or (limits.BODY_BYTES + 1 if environ.get("wsgi.input_terminated") else 0)
     body = environ["wsgi.input"].read(min(length, limits.BODY_BYTES + 1))
     if len(body) > limits.BODY_BYTES:
+        _discard_rest(environ)
         raise Refusal(Code.TOO_LARGE, f"must take at most {limits.BODY_BYTES:,} bytes", "body")
     try:
         content = _decoder.decode(body.decode("utf-8-sig") or "{}")
@@ -41,6 +42,13 @@ def read_query(query_string: str) -> dict[str, str]:
             raise invalid(name[:100], "is given more than once")
         parameters[name] = value
     return parameters
+
+
+def _discard_rest(environ: dict[str, Any]) -> None:
+    """A client that is cut off while sending never sees the reply. Past 32 MiB it is cut off anyway."""
+    for _ in range(15):
+        if not (environ.get("wsgi.input_terminated") and environ["wsgi.input"].read(limits.BODY_BYTES)):
+            return
 
 
 def _refuse_constant(name: str) -> NoReturn:
