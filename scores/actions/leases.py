@@ -76,6 +76,10 @@ def of_rebuild(partition: Partition) -> str:
     return f"rebuild:{partition.tag}"
 
 
+def of_publish(window_pk: int) -> str:
+    return f"publish:{window_pk}"
+
+
 def of_import(board: BoardRules) -> str:
     return f"import:{board.uid}"
 

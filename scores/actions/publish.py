@@ -38,7 +38,7 @@ def publish_if_due(
     board: BoardRules, window_pk: int, *, wait_for_quiet: bool = True, wait_seconds: float = 0
 ) -> None:
     """Safe to call at any time and from anywhere: the lease holder decides from what SQL says now."""
-    with leases.hold(f"publish:{window_pk}", wait_seconds=wait_seconds) as lease:
+    with leases.hold(leases.of_publish(window_pk), wait_seconds=wait_seconds) as lease:
         window = Window.objects.get(pk=window_pk)
         if publishing.is_due(board, window, clock.now(), wait_for_quiet=wait_for_quiet):
             _publish(board, window, lease)

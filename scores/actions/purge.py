@@ -35,7 +35,7 @@ def delete_versions(versions: QuerySet[Version]) -> None:
 
 def _is_being_published(board: Board) -> bool:
     unsettled = board.windows.exclude(live=False, changed=False).values_list("pk", flat=True)
-    names = (f"publish:{window_pk}" for window_pk in unsettled)
+    names = (leases.of_publish(window_pk) for window_pk in unsettled)
     return any(map(leases.any_held, bulk.chunks(names, bulk.IN_LIST_SIZE)))
 
 
