@@ -71,7 +71,7 @@ def _anonymise(player_pk: int, scrubbed_through: dict[int, int], actor: str) -> 
     reuses_their_id = Event.objects.filter(board=OuterRef("board"), digest=OuterRef("digest"), player=player)
     unreadable = Q(cause=SetAside.Cause.UNREADABLE, content__contains=user_id)
     SetAside.objects.filter(Q(user_id=user_id) | Exists(reuses_their_id) | unreadable).delete()
-    uploads.forget_files()
+    uploads.forget_files(player)
     if player.erased:
         return player
 

@@ -9,7 +9,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from leaderboard_site.stores import bulk
-from scores.models import Job, UploadPiece
+from players.models import Player
+from scores.models import AuditEntry, Job, UploadPiece
 from scores.rules.refusals import Code, Refusal
 
 PIECE_BYTES = 512 * 1024
@@ -43,11 +44,15 @@ def discard(jobs: QuerySet[Job]) -> None:
     UploadPiece.objects.filter(job__in=list(jobs.values_list("pk", flat=True))).delete()
 
 
-def forget_files() -> None:
+def forget_files(player: Player) -> None:
     """For an erasure. Nobody can tell whom a compressed file names, so all of them go.
 
     An import that is running has its own copy, and finishes.
     """
+    for entry in AuditEntry.objects.filter(action=AuditEntry.Action.IMPORT):
+        if any(word and word in (entry.details["file"] or "") for word in (player.user_id, player.name)):
+            entry.details["file"] = None
+            entry.save(update_fields=["details"])
     with_files = Job.objects.filter(kind__in=FILE_JOBS)
     with_files.update(filename="", sample=[], error="")
     unfinished = with_files.filter(state__in=Job.UNFINISHED)

@@ -15,7 +15,7 @@ TIMES = ("starts_at", "ends_at")
 SECTIONS = {
     "Name": ("name", "slug"),
     "Scoring": ("operator", "order", "ties"),
-    "Time": ("main_period", "timezone", "periods", "starts_at", "ends_at", "grace_seconds"),
+    "Time": ("main_period", "timezone", "periods", "grace_seconds", "starts_at", "ends_at"),
     "Fair play": ("min_points", "max_points", "corrections"),
     "Reach": ("segments", "partitions", "public"),
 }
@@ -64,7 +64,7 @@ def _time(label: str, help_text: str) -> forms.DateTimeField:
 
 class BoardForm(forms.Form):
     name = forms.CharField(required=False, help_text="What staff and players see.")
-    slug = forms.CharField(help_text="Names the board in the API. Small letters, digits, - and _.")
+    slug = forms.CharField(help_text="Names the board in the API. Use a-z, 0-9, - and _ only.")
     operator = forms.ChoiceField(
         label="A player's score is",
         choices=[

@@ -74,6 +74,8 @@ def correct(request: HttpRequest) -> HttpResponse:
         raise Http404
     states, past_tense, consequence = CORRECTIONS[action]
     boards, back = all_boards(), _back(request)
+    if only := number(request.GET.get("board")):
+        boards = {pk: board for pk, board in boards.items() if pk == only}
     # Each + 0 keeps the planner off an index in which nearly every event matches.
     chosen = _chosen(request, boards).alias(now=F("state") + 0, on=F("board") + 0)
     changing = chosen.filter(now__in=states, on__in=list(boards))

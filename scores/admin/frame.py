@@ -12,7 +12,7 @@ from scores.admin.pages import allowed, url
 from scores.models import Board
 from scores.queries import health
 
-SIDEBAR = {
+SIDEBAR: dict[str, list[tuple[str, str, str, str | None]]] = {
     "": [
         ("Overview", "monitoring", "index", None),
         ("Boards", "leaderboard", "scores_board_changelist", "scores.view_board"),

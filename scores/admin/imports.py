@@ -35,7 +35,7 @@ class UploadForm(forms.Form):
         label="Dates like 03/04/2026",
         required=False,
         choices=[
-            ("", "Refuse them if they could mean two days"),
+            ("", "Refuse them if unclear"),
             ("day-first", "Day first: 3 April"),
             ("month-first", "Month first: March 4"),
         ],

@@ -19,7 +19,7 @@ class KeyForm(forms.Form):
     scope = forms.ChoiceField(
         choices=[
             ("read", "Read: rankings only"),
-            ("write", "Write: also send scores (for game servers)"),
+            ("write", "Write: also send scores"),
             ("admin", "Admin: also correct, ban, erase and manage boards"),
         ],
         initial="write",

@@ -39,7 +39,6 @@ class ConsoleAdmin(ModelAdmin):
 
     actions = None
     list_display_links = None
-    show_full_result_count = False
     list_per_page = 50
 
     def pages(self) -> Sequence[Page]:

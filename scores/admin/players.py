@@ -55,7 +55,11 @@ def player_list(request: HttpRequest) -> HttpResponse:
             newest = newest.filter(pk__lte=start)
         found = list(newest[: PAGE_SIZE + 1])
         next_from = found.pop().pk if len(found) > PAGE_SIZE else None
-    context = {"players": found, "next_from": next_from, "cut_short": text and len(found) == PAGE_SIZE}
+    context: dict[str, Any] = {
+        "players": found,
+        "next_from": next_from,
+        "cut_short": text and len(found) == PAGE_SIZE,
+    }
     return show(request, "players", "Players", newest_searched=search.NEWEST_PLAYERS, **context)
 
 

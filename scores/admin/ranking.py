@@ -55,7 +55,7 @@ def ranking(request: HttpRequest, pk: int) -> HttpResponse:
 
 def export_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     selection = _selection(request, get_object_or_404(Board, pk=pk))
-    version = selection.version and f"v{selection.version}"
+    version = f"v{selection.version}" if selection.version else None
     name = "-".join(filter(None, [selection.board.slug, selection.window, selection.segment, version]))
     try:
         lines = export.standings_csv(selection)
@@ -131,7 +131,8 @@ def _jump(selection: Selection, rank: int) -> dict[str, Any]:
             " To go deeper, find a player or page on from here."
         )
         return _page(selection, deepest - 1) | {"note": note}
-    page = _page(selection, offset) | {"marked_rank": rank}
+    page = _page(selection, offset)
+    page["marked_rank"] = rank
     if page["rows"] and (there := page["rows"][0].rank) != rank:
         past_the_end = offset < rank - 1 or selection.board.ties == "dense"
         why = "The last rank is" if past_the_end else "A tie takes that place, at rank"

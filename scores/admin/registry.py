@@ -22,7 +22,7 @@ def link(text: object, name: str, *args: Any) -> str:
 
 @admin.register(Board)
 class BoardAdmin(ConsoleAdmin):
-    list_display = ["board", "slug", "scoring", "ranked", "public", "settings"]
+    list_display = ["board", "slug", "scoring", "ranked", "readers", "settings"]
     search_fields = ["slug", "name"]
 
     def pages(self) -> list[Page]:
@@ -48,6 +48,9 @@ class BoardAdmin(ConsoleAdmin):
 
     def ranked(self, board: Board) -> str:
         return ", ".join(map(tags.spoken, board.periods))
+
+    def readers(self, board: Board) -> str:
+        return "anyone" if board.public else "key holders"
 
     @admin.display(description="")
     def settings(self, board: Board) -> str:
@@ -158,10 +161,11 @@ class JobAdmin(ConsoleAdmin):
 
 @admin.register(AuditEntry)
 class AuditAdmin(ConsoleAdmin):
-    list_display = ["when", "actor", "action", "subject", "reason", "more"]
+    list_display = ["when", "actor", "action", "subject", "why"]
     list_filter = ["action", "board"]
     ordering = ["-pk"]
     sortable_by = ()
+    show_full_result_count = False
     paginator = InfinitePaginator  # which counts nothing
 
     def pages(self) -> list[Page]:
@@ -176,6 +180,8 @@ class AuditAdmin(ConsoleAdmin):
     def subject(self, entry: AuditEntry) -> str:
         return tags.audit_subject(entry)
 
-    @admin.display(description="details")
-    def more(self, entry: AuditEntry) -> str:
-        return tags.audit_details(entry)
+    @admin.display(description="reason and details")
+    def why(self, entry: AuditEntry) -> str:
+        return format_html(
+            "<div><p><bdi>{}</bdi></p><small>{}</small></div>", entry.reason, tags.audit_details(entry)
+        )

@@ -6,9 +6,12 @@ from axes.models import AccessAttempt
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, Permission, User
+from django.db.models import ManyToManyField, Q
+from django.forms import ModelMultipleChoiceField
 from django.http import HttpRequest
 from unfold import forms
 from unfold.admin import ModelAdmin
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 VIEWING = ["view_board", "view_player", "view_event", "view_job", "view_auditentry"]
 GROUPS = {
@@ -22,6 +25,11 @@ GROUPS = {
         "publish_window",
     ],
 }
+USEFUL = (
+    Q(content_type__app_label__in=["players", "scores"])
+    | Q(content_type__model__in=["user", "group"])
+    | Q(codename__in=["view_accessattempt", "delete_accessattempt"])
+)
 
 admin.site.unregister([User, Group])
 
@@ -35,8 +43,24 @@ def create_groups(using: str, **_: Any) -> None:
             group.permissions.set(permissions.filter(codename__in=codenames))
 
 
+class Checkboxes:
+    """Offers groups, and the permissions that open something here, as a plain list to tick."""
+
+    def formfield_for_manytomany(self, db_field: ManyToManyField, *args: Any, **kwargs: Any) -> Any:
+        choices = Permission.objects.filter(USEFUL).order_by(
+            "-content_type__app_label", "content_type__model", "codename"
+        )
+        field: Any = ModelMultipleChoiceField(
+            choices if db_field.related_model is Permission else Group.objects.all(),
+            required=False,
+            widget=UnfoldAdminCheckboxSelectMultipleWidget,
+        )
+        field.label_from_instance = lambda choice: choice.name
+        return field
+
+
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
+class UserAdmin(Checkboxes, auth_admin.UserAdmin, ModelAdmin):
     form = forms.UserChangeForm
     add_form = forms.UserCreationForm
     change_password_form = forms.AdminPasswordChangeForm
@@ -47,7 +71,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
 
 
 @admin.register(Group)
-class GroupAdmin(auth_admin.GroupAdmin, ModelAdmin):
+class GroupAdmin(Checkboxes, auth_admin.GroupAdmin, ModelAdmin):
     pass
 
 

@@ -88,10 +88,11 @@ def audit_subject(entry: AuditEntry) -> str:
         links.append((url("players_player_change", player.pk), player.name or player.user_id))
     if event := entry.event:
         links.append((url("scores_event_change", event.pk), event.shown_id))
-    return format_html_join(" · ", '<a class="link" href="{}"><bdi>{}</bdi></a>', links)
+    return format_html(
+        "<span>{}</span>", format_html_join(" · ", '<a class="link" href="{}"><bdi>{}</bdi></a>', links)
+    )
 
 
-@register.filter
 def audit_details(entry: AuditEntry) -> str:
     def words(value: Any) -> str:
         return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -4,7 +4,7 @@ from typing import Any
 from leaderboard_site.stores import bulk
 
 ARMS = 200
-"""SQLite takes at most 500 arms in a UNION."""
+"""Boards in one query. SQLite limits the length of a UNION, and of a chain of ORs."""
 
 
 def for_each_board(query: str, board_pks: Iterable[int], params: Sequence[Any] = ()) -> list[bulk.Row]:

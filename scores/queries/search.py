@@ -9,7 +9,7 @@ from leaderboard_site.stores import bulk
 from players.models import Player
 from scores.models import Event
 from scores.models.ledger import ERASED_PREFIX
-from scores.queries.per_board import for_each_board
+from scores.queries.per_board import ARMS, for_each_board
 from scores.rules.boards import BoardRules
 from scores.rules.events import event_digest
 from scores.rules.times import END_OF_TIME
@@ -27,7 +27,8 @@ class EventPage(NamedTuple):
 def players(text: str, limit: int) -> list[Player]:
     """By the start of an id or name, and then by any part of them. An exact id comes first."""
     everyone = Player.objects.all()
-    newest = everyone.filter(pk__gt=everyone.aggregate(last=Max("pk", default=0))["last"] - NEWEST_PLAYERS)
+    last_pk = everyone.aggregate(last=Max("pk"))["last"] or 0
+    newest = everyone.filter(pk__gt=last_pk - NEWEST_PLAYERS)
     searches = [
         everyone.filter(user_id__range=(text, f"{text}\U0010ffff")).order_by("user_id"),
         everyone.filter(name__istartswith=text).order_by("name"),
@@ -59,12 +60,15 @@ def events_with_proof(
 
 def events_with_id(event_id: str, boards: Sequence[BoardRules]) -> EventPage:
     """`history.find`, on every board at once."""
-    wanted = Q(pk__in=[])
-    for board in boards:
-        wanted |= Q(board=board.id, digest=event_digest(board, event_id))
-        if event_id.startswith(ERASED_PREFIX):
-            wanted |= Q(board=board.id, digest=event_id.removeprefix(ERASED_PREFIX), event_id=None)
-    return EventPage(list(Event.objects.filter(wanted).prefetch_related("player")))
+    found: list[Event] = []
+    for chunk in bulk.chunks(boards, ARMS):
+        wanted = Q()
+        for board in chunk:
+            wanted |= Q(board=board.id, digest=event_digest(board, event_id))
+            if event_id.startswith(ERASED_PREFIX):
+                wanted |= Q(board=board.id, digest=event_id.removeprefix(ERASED_PREFIX), event_id=None)
+        found += Event.objects.filter(wanted).prefetch_related("player")
+    return EventPage(found)
 
 
 def _page(

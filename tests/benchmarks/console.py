@@ -4,7 +4,6 @@ python -m tests.benchmarks.console [--players N] [--events N]
 """
 
 import argparse
-import re
 import statistics
 import time
 from datetime import UTC, datetime, timedelta
@@ -122,7 +121,7 @@ def measure(url, password, paths):
             reply = browser.get(f"{url}/admin/{path}", allow_redirects=False)
             timings.append(1000 * (time.perf_counter() - began))
             assert reply.status_code == 200, (name, reply.status_code)
-            assert not re.search(r'class="notice (bad|warn) outage', reply.text), name
+            assert ' outage"' not in reply.text, name
         print(f"{name:40} {statistics.median(timings):9.0f} {max(timings):11.0f}", flush=True)
 
 

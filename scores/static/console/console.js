@@ -1,6 +1,6 @@
-// Pages refresh themselves only while someone looks, and not under a selection of text.
+// Pages refresh themselves only while someone looks, and not under a selection or the keyboard's focus.
 function isWatched() {
-  return !document.hidden && getSelection().isCollapsed;
+  return !document.hidden && getSelection().isCollapsed && !document.querySelector("#live :focus-visible");
 }
 
 document.addEventListener("change", ({ target }) => {
@@ -15,10 +15,12 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-// A refresh that met the login page would blank the part that it was to replace.
 document.addEventListener("htmx:beforeSwap", (event) => {
-  if (new URL(event.detail.xhr.responseURL).pathname.endsWith("/login/")) {
-    event.preventDefault();
+  const { xhr, requestConfig, target } = event.detail;
+  if (new URL(xhr.responseURL).pathname.endsWith("/login/")) {
+    event.preventDefault(); // the session has ended
     location.reload();
+  } else if (requestConfig.verb === "get" && target.matches(":active")) {
+    event.preventDefault(); // or the click that is under way would be lost
   }
 });

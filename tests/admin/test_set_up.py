@@ -1,0 +1,122 @@
+import re
+
+import pytest
+from django.contrib.auth.models import Group, User
+from django.contrib.sessions.models import Session
+
+from scores.admin.board_form import PRESETS
+from scores.admin.pages import url
+from scores.models import ApiKey, AuditEntry
+from tests.admin.support import board_pk
+
+pytestmark = pytest.mark.only_on("sqlite")  # the actions behind these forms are tested on both
+
+
+def as_shown(admin, name, *args, **query):
+    """What a browser would send for a form left alone."""
+    form = admin.get(url(name, *args, **query)).context["form"]
+    values = {field.name: field.value() for field in form if not field.field.disabled}
+    times = {
+        name: f"{values[name]:%Y-%m-%dT%H:%M:%S}" for name in ("starts_at", "ends_at") if values.get(name)
+    }
+    return {name: value for name, value in (values | times).items() if value not in (None, False)}
+
+
+def test_each_preset_makes_a_board(api, admin):
+    for preset in PRESETS:
+        admin.send(
+            "scores_board_add", **as_shown(admin, "scores_board_add", preset=preset) | {"slug": preset}
+        )
+    boards = {board["slug"]: board for board in api.get("/v1/boards").json["items"]}
+    assert boards.keys() == {"main", *PRESETS}
+    assert [boards["laps"][field] for field in ("operator", "order", "periods")] == [
+        "best",
+        "asc",
+        ["weekly", "all_time"],
+    ]
+    assert boards["regional"]["segments"] == ["americas", "asia", "europe"]
+
+
+@pytest.mark.parametrize(
+    ("given", "field"),
+    [
+        ({"slug": "main"}, "slug"),
+        ({"segments": "EU"}, "segments"),
+        ({"ties": "dense", "partitions": 2}, "partitions"),
+    ],
+)
+def test_a_refusal_lands_on_its_field(admin, given, field):
+    reply = admin.post(url("scores_board_add"), as_shown(admin, "scores_board_add") | {"slug": "b"} | given)
+    assert list(reply.context["form"].errors) == [field]
+
+
+def test_a_season_is_in_the_boards_zone(api, admin):
+    season = {"slug": "cup", "timezone": "Asia/Tokyo", "starts_at": "2030-01-01T09:00"}
+    admin.send("scores_board_add", **as_shown(admin, "scores_board_add") | season)
+    assert api.get("/v1/boards/cup").json["starts_at"] == "2030-01-01T00:00:00Z"
+
+
+def test_saving_changes_only_what_was_edited(api, admin, work):
+    times = {"starts_at": "2020-01-01T00:00:00.000005Z", "ends_at": "2090-01-01T00:00:00.5Z"}
+    api.create_board("b", periods=["weekly", "all_time", "daily"], timezone="Europe/Paris", **times)
+    api.submit("kai", 1, "b").expect(201)
+    work()
+    form = as_shown(admin, "scores_board_change", board_pk("b")) | {"name": "Cup", "operator": "best"}
+    assert "Saved" in admin.send("scores_board_change", board_pk("b"), **form)
+    assert AuditEntry.objects.get(action="change_board").details == {"name": ["b", "Cup"]}
+    assert "name: b → Cup" in admin.read("scores_auditentry_changelist")
+
+
+def test_deleting_a_board_needs_its_slug(api, admin):
+    assert "not the same" in admin.send("scores_board_delete", board_pk(), confirm="yes")
+    admin.send("scores_board_delete", board_pk(), confirm="main")
+    api.get("/v1/boards/main").expect(404)
+
+
+def test_a_key_is_shown_once_and_can_be_revoked(api, admin):
+    api.create_board("other")
+    reply = admin.post(url("scores_apikey_add"), {"name": "game", "scope": "write", "boards": [board_pk()]})
+    secret = re.search(r"lb_\w+", reply.text)[0]
+    assert "no-store" in reply["Cache-Control"]
+    assert secret not in f"{reply.cookies}{[session.get_decoded() for session in Session.objects.all()]}"
+    assert secret not in admin.read("scores_apikey_changelist")
+    game = api.with_key(secret)
+    game.submit("kai", 1).expect(201)
+    game.submit("kai", 1, "other").expect(403)
+    admin.send("scores_apikey_revoke", ApiKey.objects.get(name="game").pk)
+    game.submit("kai", 1).expect(401)
+
+
+def test_failed_logins_lock_out_even_with_redis_down(stranger, redis_server, settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    User.objects.create_superuser("ops", password="right")
+    redis_server.kill()
+
+    def log_in(password, **meta):
+        return stranger.post("/admin/login/", {"username": "ops", "password": password}, **meta)
+
+    assert [log_in("wrong").status_code for _ in range(5)] == [200, 200, 200, 200, 429]
+    assert "Too many failed logins" in log_in("right", HTTP_X_FORWARDED_FOR="192.0.2.9").text
+    assert log_in("right", REMOTE_ADDR="192.0.2.1").url == "/admin/"
+    assert "ops" in stranger.get("/admin/axes/accessattempt/").text
+
+
+def test_an_account_made_in_the_console_gets_its_group(admin):
+    moderators = Group.objects.get(name="Moderators")
+    passwords = dict.fromkeys(["password1", "password2"], "a long pass phrase")
+    admin.post(
+        "/admin/auth/user/add/", {"username": "mo", "is_staff": "on", "groups": [moderators.pk], **passwords}
+    )
+    assert User.objects.get(username="mo", is_staff=True).has_perm("players.ban_player")
+
+
+def test_stock_pages_for_accounts_open(admin):
+    for path in (
+        "auth/user/",
+        "auth/user/add/",
+        "auth/group/add/",
+        "password_change/",
+        "scores/",
+        "search/?s=a",
+    ):
+        assert admin.get(f"/admin/{path}", follow=True).status_code == 200

@@ -1,0 +1,145 @@
+"""Staff's jobs, done in Chromium against the whole service."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.only_on("sqlite")
+
+LAST_YEAR = "2025-05-14T12:00:00Z"
+
+
+def open_board(page, name):
+    page.goto("/admin/")
+    page.get_by_role("link", name=name, exact=True).click()
+
+
+def click(page, role, name):
+    page.locator("#content").get_by_role(role, name=name).first.click()
+
+
+def give_reason(page, button):
+    page.get_by_label("Reason").fill("Checked the replay")
+    click(page, "button", button)
+
+
+def enter(page, label, text):
+    page.get_by_label(label).fill(text)
+    page.keyboard.press("Enter")
+
+
+def test_browse_a_board(page, service):
+    api = service.api
+    api.create_board("browse", periods=["monthly", "all_time"], segments=["eu"])
+    events = [{"user_id": f"p{n}", "name": f"Racer {n}", "points": 100 - n} for n in range(1, 61)]
+    api.submit_batch(
+        [*events, {"user_id": "old", "points": 500, "occurred_at": LAST_YEAR, "segment": "eu"}], "browse"
+    )
+    api.wait_until_persisted("browse")
+    rows = page.locator(".ranking tbody tr")
+
+    open_board(page, "browse")
+    expect(page.get_by_text("Live, provisional")).to_be_visible()
+    expect(page.get_by_role("img", name="Bar chart")).to_be_visible()
+    api.submit("p2", 10, "browse").expect(201)
+    expect(rows.first).to_contain_text("Racer 2")
+    click(page, "link", "Next")
+    expect(rows.first).to_contain_text("Racer 26")
+    enter(page, "Go to rank", "42")
+    expect(page.locator("tr.marked")).to_contain_text("Racer 42")
+    enter(page, "Find a player", "racer 17")
+    expect(page.locator("tr.marked")).to_contain_text("p17")
+    expect(rows).to_have_count(11)
+
+    click(page, "link", "All time")
+    expect(rows.first).to_contain_text("old")
+    eventually(lambda: api.get("/v1/boards/browse/windows/2025-05").json["version"])
+    click(page, "link", "Monthly")
+    page.get_by_label("Window").select_option("2025-05")
+    expect(page.get_by_text("Final, version 1")).to_be_visible()
+    with page.expect_navigation():
+        page.get_by_label("Segment").select_option("eu")
+    with page.expect_download() as download:
+        click(page, "link", "Export CSV")
+    assert download.value.suggested_filename == "browse-2025-05-eu.csv"
+    assert download.value.path().read_text("utf-8-sig").split() == ["rank,user_id,name,score", "1,old,,500"]
+
+
+def test_deal_with_a_cheat(page, service):
+    api = service.api
+    api.create_board("cheats")
+    for user_id, points, proof in (
+        ("eve", 1, "a"),
+        ("eve", 10, "b"),
+        ("eve", 100, "c"),
+        ("mal", 1000, "c"),
+        ("eve", 5, "d"),
+    ):
+        api.submit(user_id, points, "cheats", event_id=f"{user_id}-{points}", proof_ref=proof).expect(201)
+    api.wait_until_persisted("cheats")
+
+    open_board(page, "cheats")
+    page.get_by_role("link", name="eve", exact=True).first.click()
+    page.get_by_label("Select eve-1", exact=True).check()
+    page.get_by_label("Select eve-10", exact=True).check()
+    click(page, "button", "Revoke")
+    give_reason(page, "Revoke 2 events")
+    expect(page.get_by_text("Checked the replay")).to_have_count(2)
+    assert api.top("cheats") == [(1, "mal", 1000), (2, "eve", 105)]
+
+    click(page, "link", "eve-100")
+    click(page, "link", "Revoke all with this proof")
+    give_reason(page, "Revoke 2 events")
+    page.get_by_role("link", name="eve", exact=True).first.click()
+    assert api.top("cheats") == [(1, "eve", 5)]
+
+    click(page, "link", "Ban")
+    give_reason(page, "Ban player")
+    expect(page.get_by_text("none of their events count")).to_be_visible()
+    assert api.top("cheats") == []
+    click(page, "link", "Lift ban")
+    give_reason(page, "Lift ban")
+    expect(page.get_by_text("The ban is lifted")).to_be_visible()
+    assert api.top("cheats") == [(1, "eve", 5)]
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    eventually(lambda: page.evaluate("document.documentElement.scrollWidth <= innerWidth"), timeout=3)
+
+
+def test_import_then_review_and_publish(page, service):
+    api = service.api
+    api.create_board("history")
+
+    def upload(content):
+        open_board(page, "history")
+        click(page, "link", "Import")
+        page.get_by_label("File").set_input_files(
+            {"name": "may.csv", "mimeType": "text/csv", "buffer": content}
+        )
+        click(page, "button", "Check the file")
+
+    good = b'\xef\xbb\xbfUser ID;Points;Occurred At\n007;"1,200";2025-05-14 12:00\nkai;900;2025-05-15 12:00\n'
+    upload(good + b"zoe;many;2025-05-16 12:00\n")
+    expect(page.locator(".notice.bad")).to_contain_text("line 4", ignore_case=True)
+    upload(good)
+    expect(page.get_by_role("row", name="007")).to_contain_text("1,200")
+    assert api.top("history", window="2025-05") == []
+    click(page, "button", "Import 2 events")
+    expect(page.get_by_text("Done", exact=True)).to_be_visible()
+    assert api.top("history", window="2025-05", version=1) == [(1, "007", 1200), (2, "kai", 900)]
+
+    api.submit("kai", 400, "history", event_id="straggler", occurred_at=LAST_YEAR, verified=False).expect(201)
+    api.wait_until_persisted("history")
+    page.get_by_role("link", name="Review").click()
+    page.get_by_label("Select straggler").check()
+    click(page, "button", "Confirm")
+    give_reason(page, "Confirm 1 event")
+    click(page, "link", "history 2025-05")
+    expect(page.locator(".moves tbody tr").first).to_contain_text("900 → 1,300")
+    click(page, "link", "Publish version 2")
+    give_reason(page, "Publish version 2")
+    click(page, "link", "What changed")
+    expect(page.get_by_text("Scores that changed: 1")).to_be_visible()
+    expect(page.get_by_text("Down 1")).to_be_visible()
+    assert api.top("history", window="2025-05", version=2) == [(1, "kai", 1300), (2, "007", 1200)]
