@@ -59,6 +59,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "celery.worker.consumer.consumer": {"level": "ERROR"},  # ticks.py reports a lost broker
+        "redis": {"level": "CRITICAL"},  # the breaker reports a lost Redis
         "django.request": {"filters": [logs.is_crash]},
         "django.security.DisallowedHost": {"filters": [logs.without_traceback]},
         **{app: {"level": "INFO"} for app in ("leaderboard_site", "players", "scores")},
@@ -128,7 +129,7 @@ TIME_ZONE = "UTC"
 
 LOGIN_REDIRECT_URL = "admin:index"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
-LEADERBOARD_UPLOAD_BYTES = env.int("LEADERBOARD_UPLOAD_MB", 64) * 1024 * 1024
+LEADERBOARD_UPLOAD_BYTES = _count("LEADERBOARD_UPLOAD_MB", 64) * 1024 * 1024
 FILE_UPLOAD_HANDLERS = ["leaderboard_site.uploads.BoundedUploadHandler"]
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AXES_FAILURE_LIMIT = 5

@@ -22,7 +22,9 @@ PROBE = "#!lua\nreturn 1"
 
 
 class Cluster(RedisCluster):
-    mget = RedisCluster.mget_nonatomic  # for the cache's get_many, whose keys are in different slots
+    def mget(self, keys: Any, *args: Any) -> Any:
+        """For the cache's `get_many`, whose keys are in different slots."""
+        return self.mget_nonatomic(keys, *args)
 
     def pipeline(self, *args: Any, **options: Any) -> Any:
         """redis-py would send a hung node each of its commands again, and wait for each in turn."""

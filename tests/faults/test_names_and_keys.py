@@ -4,6 +4,7 @@ import pytest
 
 from scores.actions.keys import create_key, revoke_key
 from scores.queries import catalog
+from tests.faults.helpers import back_up_sql
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.only_on("sqlite")
@@ -86,3 +87,21 @@ def test_a_key_made_during_an_outage_works_at_once(api, redis_server):
     redis_server.kill()
 
     api.with_key(create_key("game", "write")).submit("A", 1).expect(202)
+
+
+@pytest.mark.parametrize("just_started", [False, True])
+def test_after_sql_is_restored_the_backups_keys_hold(api, work, monkeypatch, just_started):
+    monkeypatch.setattr(catalog, "FRESH_SECONDS", 0)
+    restore = back_up_sql()
+    newer = api.with_key(create_key("newer", "write"))
+    newer.submit("A", 5).expect(201)
+    work()
+
+    restore()
+    if just_started:
+        catalog.forget()
+    else:
+        work()
+
+    assert newer.get("/v1/scores").status == 401
+    assert api.top() == [(1, "A", 5)]

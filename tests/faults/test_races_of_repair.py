@@ -137,14 +137,17 @@ def test_a_late_repair_does_not_undo_a_later_one(api, late_script):
 
 
 def test_redis_is_emptied_just_before_a_rebuild_declares_it_ready(api, work, redis_server, monkeypatch):
+    def before_the_second_arming():  # the first lets only writes in
+        before_next(monkeypatch, state, "arm", redis_server.client.flushall)
+
     redis_server.client.flushall()
-    before_next(monkeypatch, state, "arm", redis_server.client.flushall)
+    before_next(monkeypatch, state, "arm", before_the_second_arming)
 
     with suppress(NotReady):
         rebuild.recover(main_partition())
 
-    api.submit("B", 4).expect(202)
     assert_unavailable(api.get("/v1/scores"))
+    api.submit("B", 4).expect(202)
     work()
     assert api.top() == [(1, "B", 7), (2, "A", 5)]
 
