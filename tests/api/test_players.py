@@ -73,3 +73,12 @@ def test_a_ban_and_its_lifting_are_audited(api):
         ban(api, "mary", banned, reason=reason)
     audit = AuditEntry.objects.filter(player__user_id="mary").order_by("id")
     assert list(audit.values_list("action", "reason")) == [("ban", "aimbot"), ("lift_ban", "appeal")]
+
+
+def test_the_last_name_sent_wins_whichever_board_is_persisted_first(api):
+    api.create_board("other")
+    api.put(MARY, {"name": "Mary"}).expect(200)
+    for first, last in (("main", "other"), ("other", "main")):
+        api.submit("mary", 1, first, name="Maria").expect(201)
+        api.submit("mary", 1, last, name="Mary").expect(201)
+        assert api.get(MARY).json["name"] == api.standing("mary")["name"] == "Mary"
