@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import lru_cache, wraps
 from typing import Any
@@ -135,7 +135,9 @@ class ApiView(APIView):
         for method in ("get", "post"):
             operation = getattr(getattr(self, method, None), "operation", None)
             if operation and operation.may_be_public:
-                self.operation, self.board = operation, catalog.current().boards.get(kwargs["slug"])  # type: ignore[assignment]
+                self.operation = operation
+                with suppress(Refusal):
+                    self.board = catalog.board(kwargs["slug"])
                 if self.is_public:
                     response["Access-Control-Allow-Methods"] = method.upper()
                     response["Access-Control-Allow-Headers"] = "Authorization, Content-Type, If-None-Match"

@@ -50,3 +50,10 @@ def test_a_deleted_board_takes_no_event(api):
     with on_another_worker():
         api.delete("/v1/boards/main", confirm="main").expect(204)
     assert_problem(api.submit("mary", 1), 404, "board_not_found")
+
+
+def test_a_browser_may_ask_a_new_public_board_at_once(api):
+    with on_another_worker():
+        api.create_board("b", public=True)
+    preflight = api.with_key(None).request("OPTIONS", "/v1/boards/b/lookup")
+    assert preflight.headers.get("Access-Control-Allow-Origin") == "*"
