@@ -79,8 +79,9 @@ def touch_windows(board: BoardRules, changing: Iterable[Micros], unchanging: Ite
         Window,
         ("board_id", "key", "period", "start", "end", "revision", "changed", "changed_at", "changed_since"),
         sorted(rows),
-        "changed_since = CASE WHEN changed THEN changed_since ELSE {changed_since} END,"
-        " changed_at = {changed_at}, changed = changed OR {changed}, revision = revision + {revision}",
+        "changed_since = CASE WHEN {changed} AND NOT changed THEN {changed_since} ELSE changed_since END,"
+        " changed_at = CASE WHEN {changed} THEN {changed_at} ELSE changed_at END,"
+        " changed = changed OR {changed}, revision = revision + {revision}",
     )
 
 

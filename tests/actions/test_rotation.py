@@ -49,11 +49,12 @@ def test_the_month_turns_by_itself_and_redis_is_freed(api, tick, may, redis_serv
     assert keys_holding(redis_server.client, f"{MAY}/") == []
 
 
-def test_stragglers_cannot_put_off_the_first_version(api, tick):
+@pytest.mark.parametrize("verified", [True, False])
+def test_stragglers_cannot_put_off_the_first_version(api, tick, verified):
     tick(1_000)
     versions = []
     for _ in range(12):
-        score(api, {"straggler": 1}, occurred_at=IN_MAY)
+        score(api, {"straggler": 1}, occurred_at=IN_MAY, verified=verified)
         versions.append(tick(1))
     assert (versions[0], versions[-1]) == (0, 1)
 
