@@ -18,7 +18,7 @@ from scores.rules.refusals import Code
 
 logger = logging.getLogger(__name__)
 
-PATHS = ("/v1/", "/healthz", "/readyz", "/metrics")
+PATHS = ("/v1", "/healthz", "/readyz", "/metrics")
 
 _STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}
 # Every parameter is text, so a regex is all that a route needs. Django's resolver takes five times as long.
