@@ -1,10 +1,12 @@
 """Turns ids into player rows, in bulk."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 
 from django.db import connection
 
 from leaderboard_site.stores import bulk
+from leaderboard_site.stores.breaker import Unavailable
 from players import cache
 from players.models import Player, StaleProfile
 
@@ -23,7 +25,8 @@ def register(user_ids: Collection[str], names: Mapping[str, Naming], *, cached: 
         if (naming := names.get(user_id)) and not (cached and naming[1] == old_name):
             renamed[user_id] = naming
     if cached and renamed:
-        renamed |= _later_names(renamed)
+        with suppress(Unavailable):  # a full Redis must not stop its journal from draining
+            renamed |= _later_names(renamed)
 
     # Both in a fixed order, so that partitions persisted side by side do not deadlock.
     if renamed:
