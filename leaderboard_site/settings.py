@@ -34,7 +34,7 @@ try:
     ]
 except ValueError as error:
     raise ImproperlyConfigured(f"TRUSTED_PROXIES: {error}.") from None
-LEADERBOARD_WEB_THREADS = _count("LEADERBOARD_WEB_THREADS", 4)
+LEADERBOARD_WEB_THREADS = _count("LEADERBOARD_WEB_THREADS", 12)
 
 # A proxy in front is taken to serve TLS. Only staff are redirected: health checks come over plain HTTP.
 HTTPS = env.bool("LEADERBOARD_HTTPS", bool(TRUSTED_PROXIES))

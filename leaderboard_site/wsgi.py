@@ -1,3 +1,4 @@
+import gc
 import os
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -9,6 +10,8 @@ site = get_wsgi_application()
 
 from leaderboard_site.proxies import trust_proxies  # noqa: E402
 from scores.api import application as api  # noqa: E402
+
+gc.freeze()  # or each full collection would stall requests while it walks all of Django
 
 
 @trust_proxies

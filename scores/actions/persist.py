@@ -25,7 +25,7 @@ from scores.rules.refusals import BoardReplaced
 
 logger = logging.getLogger(__name__)
 
-BATCH_SIZE = 5_000
+BATCH_SIZE = 3_000
 BAD_ENTRY_ERRORS = (msgspec.DecodeError, DataError, OverflowError, ValueError)
 
 

@@ -157,6 +157,9 @@ def _claim_and_share(board: BoardRules, results: Sequence[Result]) -> dict[int, 
 
 def _read_receipt(board: BoardRules, results: Sequence[Result], receipt: Receipt) -> None:
     for result, outcome in zip(results, receipt.outcomes, strict=True):
+        if isinstance(outcome, int):
+            result.status, result.position = "accepted", outcome
+            continue
         result.late = outcome.in_final_window
         if outcome.original:
             result.meet(outcome.original)

@@ -1,3 +1,4 @@
+import threading
 from collections import Counter
 from contextlib import suppress
 from typing import Any
@@ -14,6 +15,9 @@ from scores.rules.events import Submission
 from scores.rules.fields import parse_id
 from scores.rules.refusals import Refusal
 
+# Batches side by side would finish no sooner, and each read would wait for them all: here and in Redis.
+_one_batch_at_a_time = threading.Lock()
+
 
 class Events(ApiView):
     @Operation(Scope.WRITE, inputs.EventsQuery)
@@ -24,8 +28,9 @@ class Events(ApiView):
     @Operation(Scope.WRITE, body=inputs.Batch, uses_sql=False)
     def post(self, body: inputs.Batch) -> Any:
         """Submit up to 1,000 events. One bad event does not stop the others."""
-        parsed = list(map(_parse, body.events))
-        submitted = iter(submit(self.board, [event for event in parsed if isinstance(event, Submission)]))
+        with _one_batch_at_a_time:
+            parsed = list(map(_parse, body.events))
+            submitted = iter(submit(self.board, [event for event in parsed if isinstance(event, Submission)]))
         results = [
             _rejection(sent, event) if isinstance(event, Refusal) else _outcome(sent, next(submitted))
             for sent, event in zip(body.events, parsed, strict=True)

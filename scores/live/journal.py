@@ -24,7 +24,8 @@ class Receipt(Struct, array_like=True, gc=False):
     durable: bool
     backlog: int
     since_persist: Micros
-    outcomes: list[Outcome]
+    outcomes: list[int | Outcome]
+    """A bare position for the usual outcome: accepted, and in no final window."""
     standing: tuple[int, int] | None = None
     """The sort key and rank, if asked for."""
 

@@ -89,7 +89,10 @@ class LiveRanking:
                 for index, ahead in zip(guests, part.ahead_of_foreign, strict=True):
                     ranks[index] += ahead
 
-        rows = [self._row(rank, row[1], row[0]) for rank, (row, _) in zip(ranks, found, strict=True)]
+        rows = [
+            Row(rank, member[self._id_from :], None, None, self.board.sign * key)
+            for rank, ((key, member, _, _), _) in zip(ranks, found, strict=True)
+        ]
         profiles = answers[0][1]
         if profiles is not None:
             name_rows(rows, profiles)
@@ -119,16 +122,14 @@ class LiveRanking:
     def _rank(self, found: Slice, profiles: Profiles) -> Extract:
         ranker = Ranker(self.board.ties, found.start, found.better, found.levels_better)
         extract = Extract(found.head, found.total, [], named=profiles is not None)
-        for place, (member, key) in enumerate(zip(found.members, found.keys, strict=True), found.start):
-            extract.rows.append(self._row(ranker.rank(key), member, key))
-            if place == found.pivot:
+        sign, id_from, pivot = self.board.sign, self._id_from, found.pivot - found.start
+        for index, (member, key) in enumerate(zip(found.members, found.keys, strict=True)):
+            extract.rows.append(Row(ranker.rank(key), member[id_from:], None, None, sign * key))
+            if index == pivot:
                 extract.ahead = ranker.ahead
         if profiles is not None:
             name_rows(extract.rows, profiles)
         return extract
-
-    def _row(self, rank: int, member: str, key: int) -> Row:
-        return Row(rank, member[self._id_from :], None, None, self.board.sign * key)
 
     def _slices(self, partitions: Sequence[Partition], **args: Any) -> list[tuple[Slice, Profiles]]:
         replies = self._ask(scripts.SLICE, [(partition, args) for partition in partitions])

@@ -71,22 +71,23 @@ local function combine(old_key, old_reached, points, at)
   return old_key, old_reached
 end
 
--- The names of the rankings that an event counts in, and whether one of its windows is final.
-local finals = {}
+-- The rankings that an event counts in, and whether one of its windows is final.
+local targets = {}
 local function rankings_of(window_ids, segment)
-  local names, any_final = {}, false
-  for _, window in ipairs(window_ids) do
-    finals[window] = finals[window] or call('SISMEMBER', FINAL, window)
-    if finals[window] == 1 then
-      any_final = true
-    else
-      names[#names + 1] = window .. '/'
-      if segment ~= '' then
-        names[#names + 1] = window .. '/' .. segment
+  local place = table.concat(window_ids, '/') .. '/' .. segment
+  if not targets[place] then
+    local rankings = {any_final = false}
+    for _, window in ipairs(window_ids) do
+      if call('SISMEMBER', FINAL, window) == 1 then
+        rankings.any_final = true
+      else
+        rankings[#rankings + 1] = ranking_named(window .. '/')
+        rankings[#rankings + 1] = segment ~= '' and ranking_named(window .. '/' .. segment) or nil
       end
     end
+    targets[place] = rankings
   end
-  return names, any_final
+  return targets[place], targets[place].any_final
 end
 
 local function count_better(set, key)

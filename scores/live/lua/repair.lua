@@ -22,7 +22,8 @@ for _, entry in ipairs(entries_since) do
   -- A submit that timed out and fell back to SQL may be in both.
   if readable and type(event) == 'table' and wanted[event[2]] and event[6] and not args.originals[event[1]] then
     local _, user, points, at, segment, _, window_ids = unpack(event, 1, 7)
-    for _, name in ipairs((rankings_of(window_ids, segment))) do
+    for _, ranking in ipairs((rankings_of(window_ids, segment))) do
+      local name = ranking.name
       keys[name], times[name] = keys[name] or {}, times[name] or {}
       local key, reached = combine(keys[name][user], times[name][user] or NEVER, points, at)
       keys[name][user], times[name][user] = math.max(-MAX_SCORE, math.min(key, MAX_SCORE)), reached

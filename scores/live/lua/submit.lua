@@ -12,43 +12,43 @@ end
 
 local head, now = tonumber(state[2]), now_micros()
 local next_position = math.max(head + 1, now)
-local seen, rankings = seen_key(generation), {}
+local seen, anyone_banned = seen_key(generation), call('EXISTS', BANNED) == 1
 
+-- Returns the outcome, and the event's player and main window if it was accepted.
 local function submit(payload)
   local digest, user, points, at, segment, verified, window_ids, name, received_at =
     unpack(cmsgpack.unpack(payload), 1, 9)
-  local names, late = rankings_of(window_ids, segment)
+  local rankings, late = rankings_of(window_ids, segment)
   local original = recall(generation, digest)
   if original then
     return {'known', late, 0, cmsgpack.unpack(original)}
   end
 
-  local changes, maybe_clamped = {}, false
-  if verified and call('SISMEMBER', BANNED, user) == 0 then
-    for index, ranking_name in ipairs(names) do
-      local ranking = rankings[ranking_name] or ranking_named(ranking_name)
-      rankings[ranking_name] = ranking
-      local old_key, old_reached = get_entry(ranking, user)
-      local key, reached = combine(old_key, old_reached, points, at)
-      if math.abs(key) > MAX_SCORE then
-        return {'out_of_range', late, 0}
-      end
-      -- A sum at the limit may stand for a greater one, which only the ledger knows.
-      maybe_clamped = maybe_clamped or args.operator == 'sum' and math.abs(old_key or 0) == MAX_SCORE
-      changes[index] = {ranking, user, old_key, old_reached, key, reached}
+  if not verified or anyone_banned and call('SISMEMBER', BANNED, user) == 1 then
+    rankings = {}
+  end
+  local maybe_clamped = false
+  for _, ranking in ipairs(rankings) do
+    -- The change waits on the ranking itself: new tables for each event would keep Lua's collector busy.
+    ranking.old_key, ranking.old_reached = get_entry(ranking, user)
+    ranking.key, ranking.reached = combine(ranking.old_key, ranking.old_reached, points, at)
+    if math.abs(ranking.key) > MAX_SCORE then
+      return {'out_of_range', late, 0}
     end
+    -- A sum at the limit may stand for a greater one, which only the ledger knows.
+    maybe_clamped = maybe_clamped or args.operator == 'sum' and math.abs(ranking.old_key or 0) == MAX_SCORE
   end
 
   head, next_position = next_position, next_position + 1
-  call('XADD', JOURNAL, digits(head) .. '-0', maybe_clamped and 'recheck' or 'e', payload)
+  call('XADD', JOURNAL, string.format('%d-0', head), maybe_clamped and 'recheck' or 'e', payload)
   call('HSET', seen, digest, pack({string.sub(redis.sha1hex(user), 1, 12), points, segment, at, head}))
-  for _, change in ipairs(changes) do
-    put_entry(unpack(change, 1, 6))
+  for _, ranking in ipairs(rankings) do
+    put_entry(ranking, user, ranking.old_key, ranking.old_reached, ranking.key, ranking.reached)
   end
   if name and args.profiles then
     write_profile(args.profiles, user, received_at, name)
   end
-  return {'accepted', late, head}, user, window_ids[1]
+  return late and {'accepted', late, head} or head, user, window_ids[1]
 end
 
 local outcomes, standing = {}, nil
@@ -56,7 +56,7 @@ for index = 2, #ARGV do
   local outcome, user, main_window = submit(ARGV[index])
   outcomes[index - 1] = outcome
   if user and args.rank then
-    local ranking = rankings[main_window .. '/'] or ranking_named(main_window .. '/')
+    local ranking = ranking_named(main_window .. '/')
     local key, reached = get_entry(ranking, user)
     standing = key and {key, select(2, count_ahead(ranking, key, member_of(user, reached))) + 1}
   end
