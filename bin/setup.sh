@@ -45,7 +45,7 @@ packages_for() {
     dnf:Python-headers | zypper:Python-headers) echo python3-devel ;;
     apk:Python-headers) echo python3-dev ;;
     apt-get:ps) echo procps ;;
-    *:chromium | *:nginx | *:openssl | *:git | *:curl) echo "$2" ;;
+    *:chromium | *:nginx | *:openssl | *:git | *:curl | *:wrk) echo "$2" ;;
   esac
 }
 

@@ -21,6 +21,7 @@ CONFIG = {
     "unixsocketperm": "600",
     "appendonly": "yes",
     "appendfsync": "always",
+    "auto-aof-rewrite-min-size": "256mb",  # at the default, batches cause a rewrite every few seconds
     "save": "",
     "maxmemory-policy": "noeviction",
     "hash-max-listpack-entries": "512",

@@ -97,8 +97,15 @@ def _hurried_connection() -> BaseDatabaseWrapper:
     return side
 
 
+def lost_a_race(error: Exception) -> bool:
+    """Whether the transaction lost a deadlock, or another inserted the same row first."""
+    return isinstance(error, IntegrityError) or (
+        isinstance(error, OperationalError) and error.args[0] == DEADLOCK
+    )
+
+
 def retry_races(transact: Callable[P, T]) -> Callable[P, T]:
-    """Runs a transaction again when it loses a deadlock, or another inserts the same row first."""
+    """Runs a transaction again, a few times, when it loses a race."""
 
     @functools.wraps(transact)
     def retrying(*args: Any, **kwargs: Any) -> T:
@@ -106,7 +113,7 @@ def retry_races(transact: Callable[P, T]) -> Callable[P, T]:
             try:
                 return transact(*args, **kwargs)
             except (IntegrityError, OperationalError) as error:
-                if isinstance(error, OperationalError) and error.args[0] != DEADLOCK:
+                if not lost_a_race(error):
                     raise
                 time.sleep(random.uniform(0, 0.005 * 2**attempt))
         raise Unavailable("SQL is busy.")

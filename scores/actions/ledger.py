@@ -21,9 +21,14 @@ _EVENT_COLUMNS = (
 )
 
 
-def append(board: BoardRules, entries: Sequence[Entry], *, journaled: bool) -> list[Original | None]:
-    """None for each entry that was stored; for the others, the event that already has their id."""
-    known = originals.find(board, {entry.digest for entry in entries})
+def append(
+    board: BoardRules, entries: Sequence[Entry], *, journaled: bool, assume_new: bool = False
+) -> list[Original | None]:
+    """None for each entry that was stored; for the others, the event that already has their id.
+
+    `assume_new` saves looking for those in the ledger, and raises IntegrityError if there is one.
+    """
+    known = {} if assume_new else originals.find(board, {entry.digest for entry in entries})
     fresh: dict[str, Entry] = {}
     earlier: list[Original | None] = []
     for entry in entries:

@@ -3,8 +3,9 @@
 import logging
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 from django.db import DataError, transaction
@@ -33,10 +34,7 @@ def persist(partition: Partition, seconds: float = math.inf) -> None:
     """Everything journaled before the call, unless `seconds` run out first."""
     deadline, target = time.monotonic() + seconds, None
     while True:
-        try:
-            live, records = _move_batch(partition, one_by_one=False)
-        except BAD_ENTRY_ERRORS:
-            live, records = _move_batch(partition, one_by_one=True)
+        live, records = _move_next_batch(partition)
         target = target or live.head or math.inf
         if len(records) < BATCH_SIZE or records[-1].position >= target or time.monotonic() > deadline:
             return
@@ -61,8 +59,21 @@ def drain_all() -> None:
     catch_up([partition for board in boards for partition in board.all_partitions()])
 
 
-@sql.retry_races
-def _move_batch(partition: Partition, *, one_by_one: bool) -> tuple[State, list[Record]]:
+def _move_next_batch(partition: Partition) -> tuple[State, list[Record]]:
+    """Each attempt takes more care than the one before, and the first nearly always does."""
+    try:
+        return _move_batch(partition, partial(_store, assume_new=True))
+    except Exception as error:
+        if not (sql.lost_a_race(error) or isinstance(error, BAD_ENTRY_ERRORS)):
+            raise
+    with suppress(*BAD_ENTRY_ERRORS):
+        return sql.retry_races(_move_batch)(partition, _store)
+    return sql.retry_races(_move_batch)(partition, _store_what_can_be)
+
+
+def _move_batch(
+    partition: Partition, store: Callable[[BoardRules, Sequence[Record]], None]
+) -> tuple[State, list[Record]]:
     with locked(partition) as checkpoint:
         live, records = journal.read(partition, checkpoint.position, BATCH_SIZE)
         agreement = compare(live, checkpoint)
@@ -73,10 +84,7 @@ def _move_batch(partition: Partition, *, one_by_one: bool) -> tuple[State, list[
         if agreement is Agreement.REDIS_BEHIND:
             # This may be a deposed primary, whose successor is in step and has never seen these.
             records = [record._replace(needs_recheck=True) for record in records]
-        if one_by_one:
-            _store_what_can_be(partition.board, records)
-        else:
-            _store(partition.board, records)
+        store(partition.board, records)
         if records and agreement is not Agreement.REDIS_BEHIND:
             checkpoint.position = records[-1].position
             checkpoint.save(update_fields=["position"])
@@ -99,10 +107,11 @@ def _face(agreement: Agreement, partition: Partition, live: State, checkpoint: C
     checkpoint.save()
 
 
-def _store(board: BoardRules, records: Sequence[Record]) -> None:
+def _store(board: BoardRules, records: Sequence[Record], *, assume_new: bool = False) -> None:
     entries = list(map(_entry_of, records))
     suspects = {entry.user_id for entry, record in zip(entries, records, strict=True) if record.needs_recheck}
-    for entry, original in zip(entries, ledger.append(board, entries, journaled=True), strict=True):
+    earlier = ledger.append(board, entries, journaled=True, assume_new=assume_new)
+    for entry, original in zip(entries, earlier, strict=True):
         if original is None or original.position == entry.position:
             continue
         # A second use of an id got past Redis, which has counted it.

@@ -15,6 +15,7 @@ from tests.support.service import CHECKOUT, Service, bare_environment
 
 CONNECTIONS = 16
 BATCH = 500
+REDIS_CONFIG = {"auto-aof-rewrite-min-size": "256mb", "hash-max-listpack-value": 512}  # as the private one
 
 
 class Baseline(Server):
@@ -144,7 +145,7 @@ def running_stack(buffer_pool="4G", env=None):
             "default-time-zone": "+00:00",
         }
         mariadb = servers.enter_context(MariaDB(config))
-        redis = servers.enter_context(RedisServer(unix=True))
+        redis = servers.enter_context(RedisServer(unix=True, config=REDIS_CONFIG))
         service = servers.enter_context(Service(mariadb.url, redis.url, workers=2, env=env))
         servers.callback(service.stop)
         stack = Stack(mariadb, redis, service, servers.enter_context(Baseline()))
