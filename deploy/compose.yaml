@@ -62,7 +62,7 @@ services:
     command: >-
       redis-server --requirepass ${REDIS_PASSWORD}
       --appendonly yes --appendfsync always --save "" --maxmemory-policy noeviction
-      --hash-max-listpack-entries 512 --hash-max-listpack-value 512
+      --hash-max-listpack-entries 512 --hash-max-listpack-value 512 --auto-aof-rewrite-min-size 256mb
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD}
     volumes: ["redis:/data"]

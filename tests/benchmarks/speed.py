@@ -79,8 +79,6 @@ class Writer:
 
     def check_ledger(self):
         stored = self.stack.count("SELECT COUNT(*) FROM scores_event") - self.stack.players
-        print(
-            f"{self.acknowledged:,} events were acknowledged of {self.sent:,} sent; the ledger has {stored:,}."
-        )
+        print(f"{self.acknowledged:,} events acknowledged of {self.sent:,} sent; the ledger has {stored:,}.")
         assert self.acknowledged <= stored <= self.sent  # wrk hangs up on the requests in flight
         print(self.stack.service.manage("verify_board", "main", timeout=3600).stdout.strip())
