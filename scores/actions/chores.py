@@ -13,7 +13,7 @@ from scores.actions.repair import serve_marks
 from scores.actions.rotate import rotate
 from scores.live import state
 from scores.models import Activity
-from scores.queries.catalog import board_with_id
+from scores.queries.catalog import board_with_id, newest
 from scores.rules.boards import Partition
 from scores.rules.times import DAY
 
@@ -43,7 +43,9 @@ def rotate_board(board_pk: int, wait_for_quiet: bool) -> None:
 def cache_profiles() -> None:
     with leases.hold("refresh profiles"):
         profiles.refresh_stale()
-    if stamps := profile_cache.discard_if_stale():
+    # Rankings come first after a loss: reads wait for them, while SQL can stand in for the names.
+    partitions = [partition for board in newest().boards.values() for partition in board.all_partitions()]
+    if all(live.ready for live in state.inspect(partitions)) and (stamps := profile_cache.discard_if_stale()):
         with leases.hold("load profiles"):
             drain_all()  # names that were discarded may be only in a journal
             profiles.load_cache()
