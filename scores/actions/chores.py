@@ -44,7 +44,7 @@ def cache_profiles() -> None:
     with leases.hold("refresh profiles"):
         profiles.refresh_stale()
     # Rankings come first after a loss: reads wait for them, while SQL can stand in for the names.
-    partitions = [partition for board in newest().boards.values() for partition in board.all_partitions()]
+    partitions = newest().partitions()
     if all(live.ready for live in state.inspect(partitions)) and (stamps := profile_cache.discard_if_stale()):
         with leases.hold("load profiles"):
             drain_all()  # names that were discarded may be only in a journal

@@ -55,8 +55,7 @@ def catch_up_briefly(board: BoardRules) -> None:
 
 
 def drain_all() -> None:
-    boards = catalog.newest().boards.values()
-    catch_up([partition for board in boards for partition in board.all_partitions()])
+    catch_up(catalog.newest().partitions())
 
 
 def _move_next_batch(partition: Partition) -> tuple[State, list[Record]]:

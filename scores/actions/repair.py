@@ -16,7 +16,8 @@ from scores.models import RepairMark
 from scores.queries import originals, truth
 from scores.rules.boards import Partition
 
-MOST_PLAYERS = 4_000
+MOST_PLAYERS = 3_900
+"""Lua's `unpack` takes fewer than 8,000 values, and the script needs two for each."""
 MOST_VISITS = 100_000
 """The script visits each player in each ranking, and Redis serves nobody else meanwhile."""
 MOST_MARKS = 10_000

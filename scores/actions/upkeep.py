@@ -33,7 +33,7 @@ class Chore(NamedTuple):
 
 
 def partition_chores() -> Iterator[Chore]:
-    partitions = [part for board in catalog.share().boards.values() for part in board.all_partitions()]
+    partitions = catalog.share().partitions()
     checkpoints = Checkpoint.objects.in_bulk()
     marked = set(RepairMark.objects.values_list("board_id", "partition").distinct())
     promises = durability.assess()
@@ -80,7 +80,7 @@ def note_alive(process: health.Process) -> None:
 
 
 def persist_without_workers() -> None:
-    partitions = [part for board in newest().boards.values() for part in board.all_partitions()]
+    partitions = newest().partitions()
     catch_up(partitions, chores.TURN_SECONDS)
 
 

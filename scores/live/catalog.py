@@ -3,7 +3,7 @@ from msgspec import Struct, msgpack
 from leaderboard_site.stores.redis import Call
 from scores.live.scripts import CATALOG
 from scores.rules.access import Grant
-from scores.rules.boards import BoardRules
+from scores.rules.boards import BoardRules, Partition
 
 PREFIX = "lb:{catalog}:"
 
@@ -14,6 +14,9 @@ class Snapshot(Struct, frozen=True):
     """By slug."""
     grants: dict[str, Grant]
     """By the key's digest."""
+
+    def partitions(self) -> list[Partition]:
+        return [partition for board in self.boards.values() for partition in board.all_partitions()]
 
 
 def fetch(known: Snapshot | None) -> Snapshot | None:

@@ -43,8 +43,7 @@ def sql_answers() -> bool:
 def journal_takes_writes() -> bool:
     """Whether events can be acknowledged with no help from SQL."""
     with suppress(Unavailable):
-        boards = catalog.current().boards.values()
-        states = state.inspect([partition for board in boards for partition in board.all_partitions()])
+        states = state.inspect(catalog.current().partitions())
         return all(live.takes_writes and live.durable and live.backlog < live.limit for live in states)
     return False
 

@@ -45,17 +45,25 @@ for name, right_keys in pairs(keys) do
         members[index] = member_of(user, tonumber(live_times[index]) or NEVER)
       end
     end
+    local newcomers = {} -- a rebuild adds millions, so those who need only a ZADD share one
     for index, live_key in ipairs(call('ZMSCORE', ranking.scores, unpack(members))) do
       local user, live_time = users[index], tonumber(live_times[index])
       local key, reached = right_keys[user], keeps_times and right_times[user] or nil
       live_key = tonumber(live_key)
       if live_key ~= key or live_time ~= reached then
-        if args.write then
+        if not args.write then
+          differences[#differences + 1] = {name, user, live_key or false, key or false}
+        elseif live_key or keeps_times or dense then
           put_entry(ranking, user, live_key, live_time or NEVER, key, reached)
         else
-          differences[#differences + 1] = {name, user, live_key or false, key or false}
+          local count = #newcomers
+          newcomers[count + 1], newcomers[count + 2] = digits(key), user
         end
       end
+    end
+    if newcomers[1] then
+      call('SADD', RANKINGS, name)
+      call('ZADD', ranking.scores, unpack(newcomers))
     end
   end
 end
