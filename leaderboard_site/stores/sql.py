@@ -7,9 +7,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, ParamSpec, TypeVar
+from weakref import WeakSet
 
 from django.db import DEFAULT_DB_ALIAS, IntegrityError, InterfaceError, OperationalError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 
 from leaderboard_site.stores.breaker import Breaker, Unavailable
 
@@ -22,6 +25,26 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _thread = threading.local()
+
+
+class _ThreadConnections:
+    """Closes them when their thread ends, as an idle web thread does. Django waits for the collector."""
+
+    def __init__(self) -> None:
+        self.owner = threading.get_ident()
+        self.opened: WeakSet[BaseDatabaseWrapper] = WeakSet()
+
+    def __del__(self) -> None:
+        if threading.get_ident() == self.owner:  # not so after a fork, or at exit
+            for connection in self.opened:
+                connection.close()
+
+
+@receiver(connection_created)
+def _close_with_thread(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    if not hasattr(_thread, "connections"):
+        _thread.connections = _ThreadConnections()
+    _thread.connections.opened.add(connection)
 
 
 def side_connection(timeout_seconds: int) -> BaseDatabaseWrapper:

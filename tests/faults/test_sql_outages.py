@@ -1,8 +1,12 @@
+import gc
+import threading
+
 import pytest
 from django.db import connection
 
 from scores.queries import catalog
 from tests.faults.helpers import PAST, PAST_WINDOW, assert_unavailable, ledger_ids, now
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.only_on("mariadb")
 
@@ -122,3 +126,18 @@ def test_a_redis_that_is_not_durable_acknowledges_nothing_alone(api, work, heal,
     heal()
     assert api.submit("A", 5, event_id="a").expect(200, 201)["score"] == 5
     assert ledger_ids() == ["a"]
+
+
+def test_a_thread_that_ends_leaves_no_connection_open(api, mariadb):
+    def open_connections():
+        return set(mariadb.query("SELECT id FROM information_schema.processlist WHERE id <> CONNECTION_ID()"))
+
+    before = open_connections()
+    thread = threading.Thread(target=api.get, args=["/v1/events"])
+    gc.disable()  # an idle web process collects nothing
+    try:
+        thread.start()
+        thread.join()
+        eventually(lambda: open_connections() <= before, timeout=3)
+    finally:
+        gc.enable()
