@@ -61,6 +61,12 @@ class OutageMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         return self.get_response(request)
 
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+        """A page would wait a minute for a hung database, on a thread that the API needs."""
+        if request.resolver_match and request.resolver_match.app_name == "admin" and not health.sql_answers():
+            return self.process_exception(request, sql.breaker.refusal())
+        return None
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, sql.ERRORS):
             error = sql.unavailable(error)

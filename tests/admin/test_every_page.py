@@ -1,6 +1,7 @@
 """What must hold on each page, whichever it is."""
 
 import re
+import threading
 
 import pytest
 from django.contrib import admin as django_admin
@@ -177,10 +178,16 @@ def test_a_restored_ledger_raises_an_alarm_everywhere(admin):
 
 
 @pytest.mark.only_on("mariadb")
-def test_with_sql_down_a_page_says_so(admin, mariadb):
-    mariadb.kill()
+@pytest.mark.parametrize("fault", ["kill", "freeze"])
+def test_with_sql_down_or_hung_a_page_says_so(admin, mariadb, fault):
+    getattr(mariadb, fault)()
+    # A page that waited for the database would get its answer, and be served.
+    thaw = threading.Timer(10, mariadb.thaw)
+    thaw.start()
     reply = admin.get("/admin/")
+    thaw.cancel()
     assert (reply.status_code, "SQL is unavailable" in reply.text) == (503, True)
+    assert admin.get("/docs").status_code == 200
 
 
 def test_nonsense_in_an_address_is_no_crash(addresses, admin):
