@@ -1,5 +1,9 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
+from scores.actions import submit
 from scores.models import Event
 from tests.support.history import IN_MAY, column
 from tests.support.problems import assert_invalid
@@ -69,3 +73,22 @@ def test_a_batch_holds_one_to_a_thousand_events(api):
         assert_invalid(api.post("/v1/events", body), "events")
     assert_invalid(api.post("/v1/events", [event]), "body")
     assert api.top() == []
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_batch_that_is_stuck_does_not_hold_up_the_next(api, monkeypatch):
+    stuck, released = threading.Event(), threading.Event()
+
+    def hold_the_first(receipts):
+        if not stuck.is_set():
+            stuck.set()
+            assert released.wait(10)
+
+    monkeypatch.setattr(submit, "_brake", hold_the_first)
+    events = [{"user_id": "mary", "points": 1}] * 2
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(api.submit_batch, events)
+        assert stuck.wait(10)
+        assert api.submit_batch(events)["rejected"] == 0
+        released.set()
+        assert first.result()["rejected"] == 0
