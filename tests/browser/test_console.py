@@ -66,6 +66,31 @@ def test_browse_a_board(page, service):
     assert download.value.path().read_text("utf-8-sig").split() == ["rank,user_id,name,score", "1,old,,500"]
 
 
+def test_an_open_page_follows_an_outage(page, service):
+    service.freeze_child("redis")
+    try:
+        page.goto("/admin/")
+        expect(page.get_by_role("alert")).to_contain_text("Redis is down")
+    finally:
+        service.thaw_child("redis")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_page_that_cannot_refresh_says_so(browser):
+    with browser.new_page() as page:  # not the fixture, for which a 503 is a fault
+        page.clock.install()
+        page.goto("/admin/")
+        page.route("**/admin/", lambda route: route.fulfill(status=503, body="<h1>SQL is unavailable.</h1>"))
+        page.clock.run_for(5_000)
+        expect(page.get_by_role("alert")).to_contain_text("SQL is unavailable")
+        expect(page.get_by_text("SQL up")).to_be_hidden()
+
+        page.unroute_all()
+        page.clock.run_for(5_000)
+        expect(page.get_by_text("SQL up")).to_be_visible()
+        expect(page.get_by_role("alert")).to_have_count(0)
+
+
 def test_deal_with_a_cheat(page, service):
     api = service.api
     api.create_board("cheats")

@@ -24,3 +24,16 @@ document.addEventListener("htmx:beforeSwap", (event) => {
     event.preventDefault(); // or the click that is under way would be lost
   }
 });
+
+// htmx keeps the old content when a refresh fails, and it would pass for live. The next refresh removes this.
+function markStale({ detail: { xhr, target } }) {
+  const outage = xhr.status === 503 && new DOMParser().parseFromString(xhr.responseText, "text/html").querySelector("h1");
+  const notice = document.createElement("p");
+  notice.className = "notice bad stale";
+  notice.role = "alert";
+  notice.textContent = `${outage?.textContent ?? "This page cannot refresh."} The figures below may be out of date.`;
+  target.querySelector(".stale")?.remove();
+  target.prepend(notice);
+}
+document.addEventListener("htmx:responseError", markStale);
+document.addEventListener("htmx:sendError", markStale);
