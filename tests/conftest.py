@@ -68,9 +68,14 @@ def make_key(transactional_db):
 @pytest.fixture
 def work(transactional_db):
     """`work()` does at once whatever beat and the workers would do now."""
-    from scores.actions.upkeep import run_due_work
+    from scores.actions.upkeep import other_chores, partition_chores
 
-    return run_due_work
+    def work():
+        for find in (partition_chores, partition_chores, lambda: other_chores(wait_for_quiet=False)):
+            for chore in list(find()):
+                chore.function(*chore.args)
+
+    return work
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from leaderboard_site.stores.breaker import Unavailable
 from players import cache as profile_cache
 from players.models import StaleProfile
 from scores.actions import catalog, chores, jobs, rotate
-from scores.actions.persist import catch_up
+from scores.actions.persist import catch_up, persist
 from scores.actions.purge import purge_board
 from scores.actions.rebuild import recover
 from scores.live import durability, state
@@ -22,7 +22,7 @@ from scores.rules.boards import Partition
 from scores.rules.refusals import BoardReplaced
 from scores.rules.times import DAY
 
-SMALL_BOARD_EVENTS = 100_000
+QUICK_ROWS = 100_000
 
 
 class Chore(NamedTuple):
@@ -84,17 +84,18 @@ def persist_without_workers() -> None:
     catch_up(partitions, chores.TURN_SECONDS)
 
 
-def run_due_work() -> None:
-    """Does here and now what beat and the workers would do over the next few ticks."""
-    for find in (partition_chores, partition_chores, lambda: other_chores(wait_for_quiet=False)):
-        for chore in list(find()):
-            chore.function(*chore.args)
-
-
 def recover_all() -> None:
-    """At start-up. A board that may take long to rebuild is left to the worker."""
+    """At start-up. A rebuild that may take long is left to the worker."""
     with suppress(Unavailable, BoardReplaced):
         for function, place in list(partition_chores()):
-            events = Event.objects.filter(board_id=place[0]).values("board_id")
-            if function is chores.recover_partition and not events[SMALL_BOARD_EVENTS:].exists():
-                recover(Partition(board_with_id(place[0]), place[1]), wait_seconds=10)
+            if function is chores.recover_partition:
+                partition = Partition(board_with_id(place[0]), place[1])
+                if _recovers_quickly(partition):
+                    recover(partition, wait_seconds=10)
+
+
+def _recovers_quickly(partition: Partition) -> bool:
+    persist(partition, seconds=0)  # which finds out whether Redis is behind
+    (live,) = state.inspect([partition])
+    to_read = RepairMark.objects if live.built else Event.objects
+    return not to_read.filter(board_id=partition.board.id).values("board_id")[QUICK_ROWS:].exists()

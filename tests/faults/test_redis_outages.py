@@ -1,6 +1,7 @@
 import pytest
 
 from leaderboard_site.stores import redis
+from scores.actions import upkeep
 from scores.models import SetAside
 from tests.faults.helpers import PAST, PAST_WINDOW, assert_unavailable, epoch, ledger_ids, main_partition, now
 
@@ -140,3 +141,15 @@ def test_an_unreadable_entry_blocks_nothing(api, work, redis_server, payload):
     assert [(row.cause, row.position) for row in SetAside.objects.all()] == [("unreadable", position + 1)]
     assert api.get("/v1/boards/main").expect(200)["backlog"] == 0
     assert api.top() == [(1, "A", 5), (2, "B", 3)]
+
+
+@pytest.mark.parametrize(("keep_data", "status"), [(True, 200), (False, 503)])
+def test_a_start_waits_for_a_big_board_only_if_it_needs_no_rebuild(
+    api, work, redis_server, monkeypatch, keep_data, status
+):
+    monkeypatch.setattr(upkeep, "QUICK_ROWS", 1)
+    api.submit_batch([{"user_id": user_id, "points": 1} for user_id in "ABC"])
+    work()
+    redis_server.restart(keep_data=keep_data)
+    upkeep.recover_all()
+    assert api.get("/v1/scores").status == status
