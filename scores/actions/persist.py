@@ -2,7 +2,9 @@
 
 import logging
 import math
+import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -12,6 +14,7 @@ from django.db import DataError, transaction
 
 from leaderboard_site.stores import clock, sql
 from leaderboard_site.stores.breaker import Unavailable
+from leaderboard_site.stores.turns import one_at_a_time
 from players.models import StaleProfile
 from scores.actions import ledger
 from scores.actions.checkpoints import Agreement, LedgerBehind, compare, locked
@@ -29,6 +32,8 @@ logger = logging.getLogger(__name__)
 BATCH_SIZE = 3_000
 BAD_ENTRY_ERRORS = (msgspec.DecodeError, DataError, OverflowError, ValueError)
 
+_waiting: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
 
 def persist(partition: Partition, seconds: float = math.inf) -> None:
     """Everything journaled before the call, unless `seconds` run out first."""
@@ -38,6 +43,15 @@ def persist(partition: Partition, seconds: float = math.inf) -> None:
         target = target or live.head or math.inf
         if len(records) < BATCH_SIZE or records[-1].position >= target or time.monotonic() > deadline:
             return
+
+
+def persist_through(partition: Partition, position: int) -> None:
+    """For requests that wait for the ledger. They take turns, so most find their event committed already."""
+    with one_at_a_time(_waiting[partition.tag]):
+        (live,) = state.inspect([partition])
+        if live.oldest is not None and live.oldest <= position:
+            with sql.hurried():
+                persist(partition)
 
 
 def catch_up(partitions: Sequence[Partition], seconds: float = math.inf) -> None:

@@ -13,7 +13,7 @@ from leaderboard_site.stores.breaker import Unavailable
 from players import cache as profile_cache
 from players import profiles
 from scores.actions import ledger
-from scores.actions.persist import BATCH_SIZE, catch_up
+from scores.actions.persist import BATCH_SIZE, persist_through
 from scores.actions.repair import repair
 from scores.live import journal, seen, state
 from scores.live.journal import Receipt
@@ -22,7 +22,7 @@ from scores.queries import catalog, originals
 from scores.rules import limits
 from scores.rules.boards import WHOLE_BOARD, BoardRules, Partition
 from scores.rules.events import Entry, Original, Submission, objection
-from scores.rules.refusals import Code, Refusal
+from scores.rules.refusals import BoardReplaced, Code, Refusal
 from scores.rules.times import SECOND, Micros
 
 BRAKE_FROM_BACKLOG = 25_000
@@ -191,9 +191,14 @@ def _brake(receipts: Sequence[Receipt | None]) -> None:
 
 def _await_ledger(board: BoardRules, results: Sequence[Result]) -> None:
     """Unsettles any event that Redis lost before it could be persisted."""
+    newest: dict[Partition, int] = defaultdict(int)
+    for result in results:
+        partition = board.partition_of(result.entry.user_id)
+        newest[partition] = max(newest[partition], result.position or 0)
+    with suppress(Unavailable, BoardReplaced):
+        for partition, position in newest.items():
+            persist_through(partition, position)
     with sql.hurried():
-        with suppress(Unavailable):
-            catch_up(list({board.partition_of(result.entry.user_id) for result in results}))
         stored = originals.find(board, {result.entry.digest for result in results})
     for result in results:
         original = stored.get(result.entry.digest)

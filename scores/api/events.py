@@ -1,9 +1,9 @@
 import threading
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
+from leaderboard_site.stores.turns import one_at_a_time
 from scores.actions import corrections
 from scores.actions.submit import Result, submit
 from scores.api import inputs, metrics
@@ -16,9 +16,8 @@ from scores.rules.events import Submission
 from scores.rules.fields import parse_id
 from scores.rules.refusals import Refusal
 
-LONGEST_WAIT_SECONDS = 1
-
-_turn = threading.Lock()
+# Batches side by side would finish no sooner, and each read would wait for them all: here and in Redis.
+_batches = threading.Lock()
 
 
 class Events(ApiView):
@@ -30,7 +29,7 @@ class Events(ApiView):
     @Operation(Scope.WRITE, body=inputs.Batch, uses_sql=False)
     def post(self, body: inputs.Batch) -> Any:
         """Submit up to 1,000 events. One bad event does not stop the others."""
-        with _one_batch_at_a_time():
+        with one_at_a_time(_batches):
             parsed = list(map(_parse, body.events))
             submitted = iter(submit(self.board, [event for event in parsed if isinstance(event, Submission)]))
         results = [
@@ -60,20 +59,6 @@ class Corrections(ApiView):
         corrections.correct(self.board, [event.pk], body.action, body.reason or "", self.grant.actor)
         event.refresh_from_db()
         return history.describe(self.board, event)
-
-
-@contextmanager
-def _one_batch_at_a_time() -> Iterator[None]:
-    """Batches side by side would finish no sooner, and each read would wait for them all: here and in Redis.
-
-    The wait is bounded, or batches that are stuck on a store would sit out their timeouts one after another.
-    """
-    has_turn = _turn.acquire(timeout=LONGEST_WAIT_SECONDS)
-    try:
-        yield
-    finally:
-        if has_turn:
-            _turn.release()
 
 
 def _parse(sent: Any) -> Submission | Refusal:

@@ -34,6 +34,7 @@ for module, parents, option, details in (
     )
     benchmark.add_argument(option, **details)
     benchmark.set_defaults(run=module.run)
+benchmarks.choices["speed"].add_argument("--ack", choices=["auto", "ledger"], default="auto")
 
 options = vars(parser.parse_args())
 options.pop("run")(**options)

@@ -8,8 +8,8 @@ from tests.benchmarks.stack import BATCH, finish, running_stack
 READS = {"top": "Top 10", "rank": "One player's rank", "around": "Around a player"}
 
 
-def run(players, seconds, rounds):
-    with running_stack() as stack:
+def run(players, seconds, rounds, ack):
+    with running_stack(env={"LEADERBOARD_ACK": ack}) as stack:
         stack.add_players(players)
         stack.rebuild_from_nothing()
         stack.wait_until_idle()
