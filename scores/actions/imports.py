@@ -10,9 +10,9 @@ from leaderboard_site.stores.breaker import Unavailable
 from players import profiles
 from scores.actions import leases, ledger, rotate
 from scores.actions.persist import catch_up
+from scores.actions.progress import Progress, no_progress, part_of
 from scores.actions.publish import publish_if_due
 from scores.actions.repair import serve_marks
-from scores.actions.walk import Progress, no_progress
 from scores.files.dates import DateOrder
 from scores.files.events import EventReader
 from scores.files.staging import Staging
@@ -51,12 +51,12 @@ def import_file(
     date_order: DateOrder | None = None,
 ) -> Report:
     with (
-        _checked(board, file, filename, window, date_order, _part(progress, 0, 0.3)) as (report, staging),
+        _checked(board, file, filename, window, date_order, part_of(progress, 0, 0.3)) as (report, staging),
         leases.hold(leases.of_import(board), wait_seconds=WAIT_SECONDS) as lease,
     ):
-        _store(board, staging, report, lease, actor, PurePath(filename).name, _part(progress, 0.3, 0.7))
+        _store(board, staging, report, lease, actor, PurePath(filename).name, part_of(progress, 0.3, 0.7))
         ranked = _rank(board)
-    if not (ranked and _publish(board, _part(progress, 0.85, 1))):
+    if not (ranked and _publish(board, part_of(progress, 0.85, 1))):
         report.notes.append(
             "The events are stored. Ranks follow by themselves once the service can rank them."
         )
@@ -159,7 +159,3 @@ def _publish(board: BoardRules, progress: Progress) -> bool:
             progress(done / len(windows))
         return True
     return False
-
-
-def _part(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share: progress(start + share * (end - start))

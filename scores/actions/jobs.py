@@ -14,7 +14,7 @@ from leaderboard_site.stores import sql
 from leaderboard_site.stores.breaker import Unavailable
 from players.models import Player
 from scores.actions import imports, leases, rebuild, uploads
-from scores.actions.walk import Progress
+from scores.actions.progress import Progress
 from scores.models import Board, Job
 from scores.queries import changes
 from scores.rules.boards import BoardRules

@@ -14,8 +14,8 @@ from players import profiles
 from scores.actions import leases, walk
 from scores.actions.checkpoints import LedgerBehind, fenced, is_ledger_behind, locked
 from scores.actions.persist import persist
+from scores.actions.progress import Progress, no_progress, part_of
 from scores.actions.repair import serve_marks
-from scores.actions.walk import Progress, no_progress
 from scores.live import durability, seen, state
 from scores.live.repairs import Difference
 from scores.live.scripts import NotReady
@@ -68,7 +68,8 @@ def verify(board: BoardRules, progress: Progress = no_progress) -> Iterator[Diff
 
 
 def _share_of(progress: Progress, partition: Partition) -> Progress:
-    return lambda share: progress((partition.number + share) / partition.board.partitions)
+    count = partition.board.partitions
+    return part_of(progress, partition.number / count, (partition.number + 1) / count)
 
 
 def _recover(partition: Partition, progress: Progress) -> bool:

@@ -1,7 +1,7 @@
 """The walk over a whole partition that rebuilds it, or with `write` off verifies it."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 
 from django.db.models import Max
 
@@ -9,27 +9,21 @@ from leaderboard_site.stores import bulk
 from players.models import Player
 from scores.actions.checkpoints import fenced
 from scores.actions.persist import catch_up
+from scores.actions.progress import Progress, part_of
 from scores.actions.repair import apply, chunk_size, reconcile
 from scores.live import repairs, state
 from scores.live.repairs import BANS, Difference
 from scores.queries import truth
 from scores.rules.boards import Partition
 
-Progress = Callable[[float], None]
-"""Is told what share of the work is done."""
-
 LEDGER_SHARE = 0.7
-
-
-def no_progress(share: float) -> None:
-    pass
 
 
 def in_place(partition: Partition, progress: Progress, *, write: bool) -> Iterator[Difference]:
     """Over everyone whom the ledger has, and then over everyone else whom Redis has."""
     (before,) = state.inspect([partition])
     matched, scripts_run = yield from over_ledger(
-        partition, before.epoch, lambda share: progress(share * LEDGER_SHARE), write=write
+        partition, before.epoch, part_of(progress, 0, LEDGER_SHARE), write=write
     )
     sizes = repairs.sizes(partition)
     (after,) = state.inspect([partition])
@@ -39,9 +33,7 @@ def in_place(partition: Partition, progress: Progress, *, write: bool) -> Iterat
         before.token + scripts_run,
     ) and partition.board.ties != "dense":
         sizes = {ranking: size for ranking, size in sizes.items() if size != matched[ranking]}
-    yield from _over_redis(
-        partition, sizes, lambda share: progress(LEDGER_SHARE + share * (1 - LEDGER_SHARE)), write=write
-    )
+    yield from _over_redis(partition, sizes, part_of(progress, LEDGER_SHARE, 1), write=write)
 
 
 def over_ledger(

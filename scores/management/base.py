@@ -9,7 +9,7 @@ from rich.progress import Progress as ProgressDisplay
 
 from leaderboard_site.stores import sql
 from leaderboard_site.stores.breaker import Unavailable
-from scores.actions.walk import Progress
+from scores.actions.progress import Progress
 from scores.rules.refusals import Refusal
 
 ACTOR = "command line"
