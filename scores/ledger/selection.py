@@ -1,7 +1,6 @@
 """Finds the events that a correction is for."""
 
 import json
-import math
 from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import starmap
@@ -49,16 +48,14 @@ def matching(
     board: BoardRules, where: Where, player_pk: int | None, states: Collection[int], last_event: int
 ) -> QuerySet[Event]:
     """`player_pk` stands for the `user_id`. `by_player` has the last word on the metadata."""
-    unit, proofs = (
-        10**board.decimals,
-        EventWithProof.objects.filter(board=board.id, proof_ref=where.proof_ref),
-    )
+    above, below = where.bounds(board)
+    proofs = EventWithProof.objects.filter(board=board.id, proof_ref=where.proof_ref)
     conditions = {
         "occurred_at__gte": where.from_,
         "position__gte": where.from_ and where.from_ - 2 * limits.CLOCK_SKEW,  # which has an index
         "occurred_at__lt": where.to,
-        "points__gt": None if where.points_above is None else math.floor(where.points_above * unit),
-        "points__lt": None if where.points_below is None else math.ceil(where.points_below * unit),
+        "points__gt": above,
+        "points__lt": below,
         "player": player_pk,
         "pk__in": None if where.proof_ref is None else proofs.values("event"),
         "metadata__isnull": None if where.metadata is None else False,

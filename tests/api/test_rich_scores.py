@@ -98,7 +98,7 @@ def test_the_ways_to_write_a_number(api):
 
 def test_what_does_not_fit_is_refused_and_never_rounded(api):
     api.create_board("b", decimals=2)
-    too_fine = ["0.125", '"0.125"', "1e-3", "1e-999999", "1." + "0" * 40 + "1", "0.9999999999999999999"]
+    too_fine = ["0.125", '"0.125"', "1e-3", "1e-999999", "1e-9999999", "1.0000002", "1000000.0010001"]
     too_large = ["90071992547409.92", "-90071992547409.92", str(LARGEST), "1e999999", "1e9999999999999999999"]
     not_numbers = ['"1,5"', '"1:23.45"', '"NaN"', '"Infinity"', '""', '"1_0"', '"١"', "true", "[1]"]  # noqa: RUF001
     for literal in too_fine + too_large + not_numbers:
@@ -106,6 +106,39 @@ def test_what_does_not_fit_is_refused_and_never_rounded(api):
     assert_invalid(post_points(api, "0.125"), "points: must have at most 2 decimal places")
     assert_invalid(post_points(api, "90071992547409.92"), "90071992547409.91")
     assert api.top("b") == []
+
+
+def test_a_floats_noise_is_dropped_from_points_tiebreaks_and_bounds(api, work):
+    noisy, meant = Decimal("83.45600128173828"), Decimal("83.456")
+    board = api.create_board("b", decimals=3, min_points=noisy, tiebreaks=[STARS[0] | {"decimals": 2}])
+    assert board["min_points"] == meant
+    assert api.patch("/v1/boards/b", {"max_points": "99.99999999999999"}).expect(200)["max_points"] == 100
+    api.submit("mary", noisy, "b", event_id="e", tiebreaks={"stars": "398.84000000000003"}).expect(201)
+    assert row_values(api) == (meant, {"stars": Decimal("398.84")})
+    api.submit("mary", meant, "b", event_id="e", tiebreaks={"stars": "398.84"}).expect(200)
+    assert_invalid(post_points(api, "83.4561"), "at most 3 decimal places")
+    assert_invalid(post_points(api, "83.456001"), "at most 3 decimal places")
+    api.post(
+        "/v1/boards/b/corrections", {"action": "revoke", "where": {"points_below": noisy}, "reason": "x"}
+    ).expect(202)
+    work()
+    assert api.top("b") == [(1, "mary", meant)]
+
+
+def test_a_time_of_zero_or_less_does_not_win(api, work):
+    api.create_board("b", operator="best", order="asc", format="duration", decimals=3)
+    for placeholder in ("0.000", "-1"):
+        assert_problem(post_points(api, placeholder), 422, "points_out_of_bounds", "above 0")
+    post_points(api, "0.001").expect(201)
+    api.patch("/v1/boards/b", {"min_points": 0}).expect(200)
+    api.submit("kai", 0, "b", event_id="no-time").expect(201)
+    assert_problem(post_points(api, "-1"), 422, "points_out_of_bounds", "at least 0")
+
+    job = api.post("/v1/boards/b/replay", {"settings": {"min_points": None}, "reason": "x"}).expect(202)[
+        "job"
+    ]
+    work()
+    assert "no-time has a time of 0 or less" in api.get(f"/v1/jobs/{job}").text
 
 
 def test_a_total_stops_at_the_range_of_its_last_place(api):

@@ -109,6 +109,8 @@ def _faults_of_events(change: Conversion) -> Iterator[Fault]:
             units = to_units(bound, new.decimals, name) * 10**old.decimals
             beyond = f"points * {10**new.decimals}.0 {sign} {units:d}.0"
             yield f"state <> {Event.State.REVOKED:d} AND {beyond}", f"has points beyond {name}"
+    if new.needs_positive_points and not old.needs_positive_points:
+        yield f"state <> {Event.State.REVOKED:d} AND points <= 0", "has a time of 0 or less, which would win"
     if change.changes("periods"):
         everything, masks = 2 ** len(new.periods) - 1, range(1, 2 ** len(old.periods) - 1)
         for listed in bulk.listed(mask for mask in masks if change.skipped_periods(mask) == everything):

@@ -13,7 +13,7 @@ from pydantic_core import core_schema
 
 from scores.rules import limits
 from scores.rules.api.refusals import invalid
-from scores.rules.scoring.numbers import Number, exact_json
+from scores.rules.scoring.numbers import Number, exact_json, trimmed
 from scores.rules.windows.times import Micros, parse_time, to_text
 
 _CONTROL_OR_SURROGATE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -22,8 +22,7 @@ _NUL_OR_SURROGATE = re.compile("[\x00\ud800-\udfff]")
 _BLANK = re.compile("[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufff8\U0001d159\U000e0000-\U000e0fff]")
 _WITHOUT_SHAPE = {"Zs", "Zl", "Zp", "Cc", "Cf", "Mn", "Me"}
 _INTEGER = re.compile(r"[+-]?\d{1,40}(\.0+)?", re.ASCII)
-_NUMBER = re.compile(r"[+-]?\d{1,40}(\.\d{1,40})?", re.ASCII)
-_LAST_PLACE = Decimal(10) ** -limits.DECIMALS
+_NUMBER = re.compile(r"[+-]?\d{1,40}(\.\d{1,100})?", re.ASCII)
 SLUG_PATTERN = rf"[a-z0-9_-]{{1,{limits.SLUG_LENGTH}}}"
 _SLUG = re.compile(SLUG_PATTERN)
 
@@ -65,18 +64,14 @@ def parse_integer(value: object, low: int, high: int) -> int:
 
 
 def parse_number(value: object) -> Number:
-    """Exactly, and without trailing zeros. The board says how many places it takes."""
+    """Without trailing zeros. The board says how many places it takes."""
     if isinstance(value, str) and _NUMBER.fullmatch(value):
         value = Decimal(value)
     if isinstance(value, bool) or not isinstance(value, int | Decimal):
         raise ValueError("must be a number")
     if not -limits.MAX_SCORE <= value <= limits.MAX_SCORE:
         raise ValueError(f"must lie between {-limits.MAX_SCORE} and {limits.MAX_SCORE}")
-    if isinstance(value, int):
-        return value
-    if (short := value.quantize(_LAST_PLACE)) != value:
-        raise ValueError(f"must have at most {limits.DECIMALS} decimal places, and no more than the board's")
-    return int(short) if short == int(short) else short.normalize()
+    return value if isinstance(value, int) else trimmed(value)
 
 
 def parse_slug(value: object) -> str:

@@ -49,6 +49,12 @@ class BoardRules(BoardSettings):
         return tuple(-1 if tiebreak.order == "desc" else 1 for tiebreak in self.tiebreaks)
 
     @cached_property
+    def needs_positive_points(self) -> bool:
+        """Games send 0 or -1 for a run without a time, and that would beat every real one."""
+        keeps_least = self.scoring.by_score > 0 and self.order == "asc"
+        return keeps_least and self.format == "duration" and self.min_points is None
+
+    @cached_property
     def moves_players(self) -> bool:
         return self.membership == "latest"
 

@@ -14,7 +14,7 @@ from scores.rules.api.fields import Input, Name, Points, Slug, Time, integer, ma
 from scores.rules.api.refusals import Code, Refusal, invalid
 from scores.rules.boards.leagues import League
 from scores.rules.boards.segments import Declaration
-from scores.rules.scoring.numbers import to_units
+from scores.rules.scoring.numbers import to_units, without_noise
 from scores.rules.scoring.operators import OPERATORS
 from scores.rules.windows.periods import WEEKDAYS, Period, Weekday
 from scores.rules.windows.times import END_OF_TIME, Micros, to_text
@@ -122,7 +122,9 @@ class BoardSettings(Input):
     decimals: Annotated[
         Decimals,
         Setting("Scoring", "Decimal places", "From 0 to 6. Scores are exact, never rounded.", fixed=True),
-    ] = Field(0, description="The places of points, scores and bounds. More are refused, never rounded.")
+    ] = Field(
+        0, description="The places of points, scores and bounds. More are refused, but for a float's noise."
+    )
 
     format: Annotated[
         Format, Setting("Scoring", "Show a score as", choices=("A number: 83.456", "A duration: 1:23.456"))
@@ -197,7 +199,10 @@ class BoardSettings(Input):
 
     min_points: Annotated[
         Points | None, Setting("Fair play", "Fewest points in one event", "Less is refused.")
-    ] = Field(None, description="The least that one event may carry.")
+    ] = Field(
+        None,
+        description="The least that one event may carry. Without it, a best time must be above 0.",
+    )
 
     max_points: Annotated[
         Points | None, Setting("Fair play", "Most points in one event", "More is refused.")
@@ -341,7 +346,9 @@ class BoardSettings(Input):
         if self.ends_at is not None and self.ends_at <= (self.starts_at or 0):
             raise invalid("ends_at", "must lie after starts_at")
         for field, bound in (("min_points", self.min_points), ("max_points", self.max_points)):
-            to_units(bound or 0, self.decimals, field)
+            if bound is not None:
+                to_units(bound, self.decimals, field)
+                setattr(self, field, without_noise(bound, self.decimals))
         if self.min_points is not None and self.max_points is not None and self.min_points > self.max_points:
             raise invalid("min_points", "must not exceed max_points")
         if self.ties == "dense" and self.partitions > 1:

@@ -1,6 +1,7 @@
 """Which events a correction is for, and what it makes of each."""
 
 import json
+import math
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
@@ -10,6 +11,7 @@ from scores.rules.api.fields import Input, Metadata, Points, Proof, Time, UserId
 from scores.rules.api.refusals import invalid
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.segments import Segment
+from scores.rules.scoring.numbers import without_noise
 
 Action = Literal["revoke", "restore", "confirm"]
 COUNTED, UNVERIFIED, REVOKED = range(3)
@@ -59,6 +61,14 @@ class Where(Input):
             raise invalid("where.segment", f"board {board.slug} has no segment {self.segment}")
         if self.team is not None and not board.teams:
             raise invalid("where.team", f"board {board.slug} has no teams")
+
+    def bounds(self, board: BoardRules) -> tuple[int | None, int | None]:
+        """In units: the points lie strictly between these."""
+        above, below = (
+            None if bound is None else without_noise(bound, board.decimals) * 10**board.decimals
+            for bound in (self.points_above, self.points_below)
+        )
+        return None if above is None else math.floor(above), None if below is None else math.ceil(below)
 
     def described(self) -> dict[str, str]:
         """Each condition as text, which any JSON column keeps exactly."""

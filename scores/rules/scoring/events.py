@@ -191,6 +191,9 @@ def validate_event(board: BoardRules, event: JournalEvent) -> Refusal | None:
     points = from_units(event.points, board.decimals)
     if board.min_points is not None and points < board.min_points:
         return Refusal(Code.POINTS_OUT_OF_BOUNDS, f"must be at least {board.min_points}", "points")
+    if board.needs_positive_points and points <= 0:
+        cause = "must be a time above 0, unless the board's min_points allows less"
+        return Refusal(Code.POINTS_OUT_OF_BOUNDS, cause, "points")
     if board.max_points is not None and points > board.max_points:
         return Refusal(Code.POINTS_OUT_OF_BOUNDS, f"must be at most {board.max_points}", "points")
     if event.occurred_at > event.received_at + limits.CLOCK_SKEW:

@@ -1,12 +1,12 @@
 """Inside the service a score is a whole number of units of its last decimal place. It is never a float."""
 
 import re
-from decimal import Decimal
+from decimal import ROUND_05UP, Context, Decimal
 
 from msgspec import json
 
 from scores.rules.api.refusals import invalid
-from scores.rules.limits import MAX_SCORE
+from scores.rules.limits import DECIMALS, MAX_SCORE
 
 Number = int | Decimal
 """A score as callers send and read it."""
@@ -20,14 +20,32 @@ DURATION = re.compile(
     re.ASCII | re.VERBOSE,
 )
 
+NOISE = Decimal("1e-7")
+"""As a part of the number. A 32-bit float is off by at most 6e-8."""
+_SHORTENING = Context(rounding=ROUND_05UP)  # which never makes an inexact number look like a round one
+
+
+def trimmed(number: Decimal) -> Number:
+    """Without trailing zeros, or more digits than can matter."""
+    return int(number) if number == int(number) else _SHORTENING.normalize(number)
+
+
+def without_noise(number: Number, decimals: int) -> Number:
+    """The value that a float stands for, such as 83.456 for 83.45600128173828. Others stay as they are."""
+    if isinstance(number, int) or number == round(number, DECIMALS):
+        return number
+    meant = round(number, decimals)
+    margin = min(abs(meant) * NOISE, Decimal(10) ** -(decimals + 1))
+    return trimmed(meant) if meant - margin <= number <= meant + margin else number
+
 
 def to_units(number: Number, decimals: int, field: str) -> int:
-    """Refuses rather than rounds. The number is one that `fields.parse_number` gave."""
-    units = number * 10**decimals
-    if units != int(units):
+    """Drops a float's noise, and refuses rather than rounds. The number is from `fields.parse_number`."""
+    if type(number) is not int and (number := without_noise(number, decimals)) != round(number, decimals):
         raise invalid(
             field, f"must have at most {decimals} decimal places" if decimals else "must be an integer"
         )
+    units = number * 10**decimals
     if abs(units) > MAX_SCORE:
         limit = from_units(MAX_SCORE, decimals)
         raise invalid(field, f"must lie between -{limit} and {limit}")
