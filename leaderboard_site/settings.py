@@ -8,7 +8,7 @@ from pathlib import Path
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from leaderboard_site import broker, database_url, logs
+from leaderboard_site import broker, database_url, logs, provider_settings
 from stores import data_folder
 
 env = environ.Env()
@@ -87,6 +87,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "axes",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
     "rest_framework",
     "drf_spectacular_sidecar",
     "leaderboard_site",
@@ -138,15 +140,43 @@ LOGIN_REDIRECT_URL = "admin:index"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 LEADERBOARD_UPLOAD_BYTES = _count("LEADERBOARD_UPLOAD_MB", 64) * 1024 * 1024
 FILE_UPLOAD_HANDLERS = ["leaderboard_site.upload_limit.BoundedUploadHandler"]
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "scores.admin.sign_in.backends.SecondFactorBackend",
+    "scores.admin.sign_in.backends.SingleSignOnBackend",
+]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # so that nobody can lock a colleague out
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False  # or even the right password would restart it
 AXES_LOCKOUT_TEMPLATE = "console/locked_out.html"
-AXES_SENSITIVE_PARAMETERS = ["username", "next"]  # the next address may name a player
+AXES_SENSITIVE_PARAMETERS = ["username", "next", "code", "state"]  # the next address may name a player
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+
+LEADERBOARD_REQUIRE_SECOND_FACTOR = env.bool("LEADERBOARD_REQUIRE_SECOND_FACTOR", False)
+OTP_TOTP_ISSUER = "Leaderboard"
+# The seconds to wait after a wrong code, doubled by each further one. It stops guesses from many addresses.
+OTP_TOTP_THROTTLE_FACTOR = 0.01
+OTP_STATIC_THROTTLE_FACTOR = 0  # recovery codes are too long to guess
+
+OIDC_ISSUER = env.str("OIDC_ISSUER", "")
+OIDC_RP_CLIENT_ID = env.str("OIDC_CLIENT_ID", "")
+OIDC_RP_CLIENT_SECRET = os.environ.get("OIDC_CLIENT_SECRET", "")  # as for SECRET_KEY
+OIDC_RP_SCOPES = env.str("OIDC_SCOPES", "") or "openid email profile"
+OIDC_ROLES_CLAIM = env.str("OIDC_ROLES_CLAIM", "") or "groups"
+OIDC_ROLES = provider_settings.roles(env.str("OIDC_ROLES", ""))
+provider_settings.check(
+    OIDC_ISSUER=OIDC_ISSUER,
+    OIDC_CLIENT_ID=OIDC_RP_CLIENT_ID,
+    OIDC_CLIENT_SECRET=OIDC_RP_CLIENT_SECRET,
+    OIDC_ROLES=OIDC_ROLES,
+)
+OIDC_AUTHENTICATION_CALLBACK_URL = "sign_in:sso_callback"
+OIDC_USE_PKCE = True
+OIDC_TIMEOUT = 5
+
 UNFOLD = {
     "SITE_TITLE": "Leaderboard",
     "SITE_HEADER": "Leaderboard",

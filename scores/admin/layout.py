@@ -5,10 +5,12 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from scores.admin.accounts.account_audit import console_request
 from scores.admin.overview.views import silent_processes
 from scores.admin.shared.base import allowed, show, url
+from scores.admin.sign_in import sessions
 from scores.models import Checkpoint
 from scores.queries import status
 from scores.rules.api.refusals import Refusal
@@ -35,6 +37,8 @@ SIDEBAR: dict[str, list[tuple[str, str, str, str | None]]] = {
         ("Accounts", "badge", "auth_user_changelist", "auth.view_user"),
         ("Groups", "group", "auth_group_changelist", "auth.view_group"),
         ("Failed logins", "lock_clock", "axes_accessattempt_changelist", "axes.view_accessattempt"),
+        ("Sign-in policy", "policy", "auth_user_require_factor", "auth.change_user"),
+        ("Your second factor", "phonelink_lock", "sign_in:second_factor", None),
     ],
 }
 
@@ -44,7 +48,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
         {
             "title": title,
             "items": [
-                {"title": name, "icon": icon, "link": url(page)}
+                {"title": name, "icon": icon, "link": reverse(page) if ":" in page else url(page)}
                 for name, icon, page, permission in items
                 if permission is None or allowed(request, permission)
             ],
@@ -88,6 +92,15 @@ class ConsoleMiddleware:
             return _outage_page(outage)
         finally:
             console_request.reset(serving)
+
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+        """Here, so that no page can be added without the check of a second factor."""
+        try:
+            return sessions.detour(request) if request.path_info.startswith("/admin/") else None
+        except Exception as error:  # Django gives `process_exception` only the errors of views
+            if page := self.process_exception(request, error):
+                return page
+            raise
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Http404) and request.path_info.startswith("/admin/") and request.user.is_staff:

@@ -10,6 +10,7 @@ from scores.models.leases import Lease
 from scores.models.ledger import Activity, Checkpoint, Event, RepairMark, SetAside
 from scores.models.lookups import BackdatedEvent, EventWithProof, UncountedEvent
 from scores.models.refused_events import RefusedEvent
+from scores.models.sign_in import ProviderAccount, SignInPolicy
 from scores.models.standings import (
     LargeSums,
     LostVersion,

@@ -50,6 +50,13 @@ class AuditEntry(models.Model):
         LOCK_OUT = "lock_out"
         LIFT_LOCK_OUT = "lift_lock_out"
         CHANGE_GROUP = "change_group"
+        LOG_IN = "log_in"
+        REFUSE_LOG_IN = "refuse_log_in"
+        SET_UP_FACTOR = "set_up_factor", "Set up second factor"
+        REMOVE_FACTOR = "remove_factor", "Remove second factor"
+        REQUIRE_FACTOR = "require_factor", "Require second factor"
+        USE_RECOVERY = "use_recovery", "Use recovery code"
+        RENEW_RECOVERY = "renew_recovery", "Renew recovery codes"
 
     at = models.DateTimeField(auto_now_add=True, db_index=True)
     actor = models.CharField(max_length=200)

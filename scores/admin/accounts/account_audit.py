@@ -11,7 +11,7 @@ from django.db.models.signals import post_delete, post_save, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from scores.admin.shared.base import actor
+from scores.admin.shared import base
 from scores.models import AuditEntry
 
 Action = AuditEntry.Action
@@ -20,11 +20,16 @@ console_request: ContextVar[HttpRequest | None] = ContextVar("console_request", 
 """Set while a page of the console is served, since a model's signals do not say who acts."""
 
 
-def record(action: AuditEntry.Action, **details: Any) -> None:
+def record(action: AuditEntry.Action, actor: str | None = None, **details: Any) -> None:
+    AuditEntry.objects.create(actor=actor or _who_acts(), action=action, details=details)
+
+
+def _who_acts() -> str:
     request = console_request.get()
-    AuditEntry.objects.create(
-        actor=actor(request) if request else "command line", action=action, details=details
-    )
+    if request is None:
+        return "command line"
+    is_provider = request.resolver_match and request.resolver_match.view_name == "sign_in:sso_callback"
+    return "single sign-on" if is_provider else base.actor(request)
 
 
 @receiver(post_save, sender=User)
@@ -52,5 +57,4 @@ def _after_lock_out(request: HttpRequest, username: str | None, ip_address: str,
     """Sent for each attempt during a lock-out too. A name that is no account's may be someone's password."""
     has_begun = getattr(request, "axes_failures_since_start", None) == settings.AXES_FAILURE_LIMIT
     if has_begun and User.objects.filter(username=username).exists():
-        details = {"account": username, "address": ip_address}
-        AuditEntry.objects.create(actor="service", action=Action.LOCK_OUT, details=details)
+        record(Action.LOCK_OUT, actor="service", account=username, address=ip_address)

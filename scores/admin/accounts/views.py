@@ -13,16 +13,22 @@ from django.db import transaction
 from django.db.models import Exists, ManyToManyField, OuterRef, Q, QuerySet, Sum
 from django.forms import Form, ModelForm, ModelMultipleChoiceField
 from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.html import format_html
+from django_otp.plugins.otp_static.models import StaticDevice
+from django_otp.plugins.otp_totp.models import TOTPDevice
 from unfold import forms
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from scores.admin.accounts.account_audit import Action, record
+from scores.admin.accounts.account_audit import Action, console_request, record
 from scores.admin.shared import stale
-from scores.admin.shared.base import posted, require, url
+from scores.admin.shared.base import Page, allowed, posted, require, url
 from scores.admin.shared.confirmation import confirm
-from scores.admin.shared.template_tags import badge, moment
+from scores.admin.shared.template_tags import badge, link, moment
+from scores.admin.sign_in import administration
+from scores.models import ProviderAccount
 from scores.rules.text.lists import listed
 
 VIEWING = ["view_board", "view_player", "view_event", "view_job", "view_auditentry"]
@@ -45,11 +51,13 @@ USEFUL = (
 SUPERUSER = ("is_active", "is_staff", "is_superuser")
 LAST_SUPERUSER = "This is the last superuser, and nobody else could manage accounts. Make another one first."
 
-admin.site.unregister([User, Group])
+admin.site.unregister([User, Group, StaticDevice, TOTPDevice])  # django-otp's pages would show the secrets
 
 
 def create_groups(using: str, **_: Any) -> None:
-    """After migrating. A group that exists keeps whatever it has been given since."""
+    """After migrating. Once there are staff, the groups are theirs to change, rename or delete."""
+    if User.objects.using(using).exists():
+        return
     permissions = Permission.objects.using(using).filter(content_type__app_label__in=["players", "scores"])
     for name, codenames in GROUPS.items():
         group, created = Group.objects.using(using).get_or_create(name=name)
@@ -153,8 +161,11 @@ class NewAccountForm(CheckedForm, forms.UserCreationForm):
 
 class PasswordForm(forms.AdminPasswordChangeForm):
     def clean(self) -> Any:
+        """Unfold's page shows only the errors of fields."""
+        if ProviderAccount.objects.filter(user=self.user).exists():
+            raise ValidationError({"password1": "This account uses single sign-on, and needs no password."})
         if self.data.get("usable_password") == "false" and is_last_superuser(self.user):
-            raise ValidationError(LAST_SUPERUSER)
+            raise ValidationError({"usable_password": LAST_SUPERUSER})
         return super().clean()
 
 
@@ -179,16 +190,38 @@ class UserAdmin(Checkboxes, auth_admin.UserAdmin, StaffAdmin):
     add_form = NewAccountForm
     change_password_form = PasswordForm
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2", "is_staff", "groups"]})]
-    readonly_fields = ["last_seen", "joined"]
-    fieldsets = [*list(auth_admin.UserAdmin.fieldsets or ())[:-1], ("Dates", {"fields": [*readonly_fields]})]
-    list_display = ["username", "role", "status", "last_seen"]
+    readonly_fields = ["logs_in_with", "second_factor", "last_seen", "joined"]
+    fieldsets = [
+        *list(auth_admin.UserAdmin.fieldsets or ())[:-1],
+        ("Logging in", {"fields": [*readonly_fields]}),
+    ]
+    list_display = ["username", "role", "status", "second_factor", "last_seen"]
+
+    def get_urls(self) -> list[URLPattern]:
+        pages: list[Any] = [
+            Page("require-second-factor/", "require_factor", administration.require, "auth.change_user"),
+            Page("<int:pk>/reset-second-factor/", "reset_factor", administration.reset, "auth.change_user"),
+        ]
+        own = [
+            path(page.route, self.admin_site.admin_view(page), name=f"auth_user_{page.name}")
+            for page in pages
+        ]
+        return [*own, *super().get_urls()]
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         return {"is_staff": True}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        is_locked = Exists(locked_out().filter(username=OuterRef("username")))
-        return super().get_queryset(request).annotate(is_locked=is_locked).prefetch_related("groups")
+        return (
+            super()
+            .get_queryset(request)
+            .prefetch_related("groups")
+            .annotate(
+                is_locked=Exists(locked_out().filter(username=OuterRef("username"))),
+                has_app=Exists(TOTPDevice.objects.filter(user=OuterRef("pk"), confirmed=True)),
+                has_provider=Exists(ProviderAccount.objects.filter(user=OuterRef("pk"))),
+            )
+        )
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return super().has_delete_permission(request, obj) and not (obj and is_last_superuser(obj))
@@ -213,9 +246,24 @@ class UserAdmin(Checkboxes, auth_admin.UserAdmin, StaffAdmin):
         return "Superuser" if user.is_superuser else groups or "No group"
 
     def status(self, user: Any) -> str:
-        if not (user.is_active and user.is_staff and user.has_usable_password()):
+        if not (user.is_active and user.is_staff and (user.has_usable_password() or user.has_provider)):
             return badge("Cannot log in", "")
         return badge("Locked out", "bad") if user.is_locked else badge("Active", "good")
+
+    def logs_in_with(self, user: Any) -> str:
+        return (
+            "Single sign-on, which sets the groups and rights at each login"
+            if user.has_provider
+            else "A password"
+        )
+
+    def second_factor(self, user: Any) -> str:
+        if not user.has_app:
+            return badge("None", "")
+        request = console_request.get()
+        may_reset = request and allowed(request, "auth.change_user")
+        reset = link("Reset", "auth_user_reset_factor", user.pk) if may_reset else ""
+        return format_html("{} {}", badge("Set up", "good"), reset)
 
     @admin.display(description="last login", ordering="last_login")
     def last_seen(self, user: User) -> str:

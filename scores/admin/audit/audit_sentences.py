@@ -183,4 +183,13 @@ SENTENCES: dict[str, str | Callable[[Details], str]] = {
     Action.LOCK_OUT: "Locked out {account} at {address}, after too many failed logins.",
     Action.LIFT_LOCK_OUT: "Cleared the failed logins of {account} at {address}.",
     Action.CHANGE_GROUP: _changed_group,
+    Action.LOG_IN: "Logged in from {address}, with {proof}.",
+    Action.REFUSE_LOG_IN: "Turned away {account} at {address}, since {cause}.",
+    Action.SET_UP_FACTOR: "Set up a second factor for {account}.",
+    Action.REMOVE_FACTOR: "Removed the second factor of {account}.",
+    Action.REQUIRE_FACTOR: lambda details: (
+        f"Made a second factor {'required of everyone' if details['required'] else 'optional'}."
+    ),
+    Action.USE_RECOVERY: "Used a recovery code of {account}, which leaves {left}.",
+    Action.RENEW_RECOVERY: "Made new recovery codes for {account}.",
 }

@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 import pytest
 from axes.models import AccessAttempt
 from django.contrib.auth.models import Group, Permission, User
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import transaction
 
 from scores.admin.shared.base import url
 from tests.admin.support import shown_on, words
@@ -121,3 +123,11 @@ def test_djangos_own_pages_show_times_in_utc(admin):
     assert "2026-03-04 15:06:07 UTC" in page
     assert "+00:00" not in page
     assert admin.read("auth_user_change", mo.pk).count("2026-03-04 15:06:07 UTC") == 2
+
+
+def test_a_deleted_group_stays_deleted(admin):
+    with transaction.atomic():  # the tests share these groups
+        Group.objects.get(name="Viewers").delete()
+        emit_post_migrate_signal(0, False, "default")
+        assert not Group.objects.filter(name="Viewers").exists()
+        transaction.set_rollback(True)
