@@ -10,4 +10,5 @@ app = Celery("leaderboard")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
+gc.set_threshold(20_000)  # at the default, collecting takes an eighth of a start, and of work in bulk
 atexit.register(gc.freeze)  # or every command would spend a quarter of a second collecting on its way out

@@ -3,6 +3,7 @@
 import threading
 import time
 from binascii import hexlify
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
@@ -84,16 +85,20 @@ def execute(statement: str, params: Sequence[Any] = ()) -> int:
 
 def delete(model: type[Model], key: Sequence[str], rows: Sequence[Row]) -> None:
     """By the whole of a composite primary key."""
-    is_one = " AND ".join(f"`{column}` = %s" for column in key)
-    statement = f"DELETE FROM {model._meta.db_table} WHERE "
+    statement, equal = f"DELETE FROM {model._meta.db_table} WHERE ", [f"`{column}` = %s" for column in key]
     if connection.vendor != "mysql":
         with connection.cursor() as cursor:
-            cursor.executemany(statement + is_one, rows)
+            cursor.executemany(statement + " AND ".join(equal), rows)
         return
-    for chunk in chunks(rows, 200):
-        execute(
-            statement + " OR ".join([f"({is_one})"] * len(chunk)), [value for row in chunk for value in row]
-        )
+    # MySQL plans a list far faster than an OR, so rows that differ in only one column share a list.
+    at = max(range(len(key)), key=lambda at: len({row[at] for row in rows}))
+    same, lists = " AND ".join(equal[:at] + equal[at + 1 :]), defaultdict(list)
+    for row in rows:
+        lists[row[:at] + row[at + 1 :]].append(row[at])
+    arms = (((rest, some), len(some) + 4) for rest in lists for some in chunks(lists[rest], IN_LIST_SIZE))
+    for chunk in chunks_by_weight(arms, IN_LIST_SIZE):
+        wanted = " OR ".join(f"({same} AND `{key[at]}` IN ({_slots(some)}))" for _, some in chunk)
+        execute(statement + wanted, [value for rest, some in chunk for value in (*rest, *some)])
 
 
 def delete_in_ranges(rows: QuerySet, key: str) -> None:
