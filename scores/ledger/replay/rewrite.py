@@ -21,7 +21,7 @@ from scores.rules.scoring.score import Score
 from scores.rules.windows.periods import Span, span_named
 from stores import bulk
 
-STEP_ROWS = 10_000
+STEP_ROWS = 20_000
 
 
 def last_player() -> int:
@@ -55,14 +55,15 @@ def rewrite(change: Conversion, players: PlayerRange, last_event: int) -> set[in
 
     folded, spans = totals.last_folded(), dict[str, Span]()
     arrivals: list[EventRow] = []
+    is_counted, last_old = Event.State.COUNTED.value, min(folded, last_event)
 
     def events() -> Iterator[EventRow]:
         for event in event_rows.of_range(board.id, *players, after=0):
-            if event.state != Event.State.COUNTED.value:
+            if event.state != is_counted:
                 spans.update(
                     (span.id, span) for span in board.spans_at(event.occurred_at, event.skipped_periods)
                 )
-            elif event.id <= min(folded, last_event):
+            elif event.id <= last_old:
                 yield event
             elif event.id <= folded:
                 arrivals.append(event)
@@ -83,13 +84,29 @@ def rewrite(change: Conversion, players: PlayerRange, last_event: int) -> set[in
         totals.note_uncounted(
             (pk, board.id, segment) for found in before.values() for _, pk, segment in found
         )
-    for table, scores in ((Total, after), (PrunedTotal, pruned)):
-        for listed in bulk.listed(partitions if table is Total or _is_pruned(board) else ()):
-            bulk.execute(
-                f"DELETE FROM {table._meta.db_table} WHERE board_id = {board.id} AND player_id IN ({listed})"
-            )
-        totals.write(table, scores)
+    _replace(Total, change, partitions, before, after)
+    if _is_pruned(board):
+        _replace(PrunedTotal, change, partitions, pruned, pruned)
     return altered
+
+
+def _replace(
+    table: type[BaseTotal], change: Conversion, player_pks: Iterable[int], before: Windows, after: Windows
+) -> None:
+    if change.changes_values or change.changes("partitions", "periods", "row_metadata"):
+        # Then `before` is not what is stored.
+        of_board = f"DELETE FROM {table._meta.db_table} WHERE board_id = {change.new.id}"
+        for listed in bulk.listed(player_pks):
+            bulk.execute(f"{of_board} AND player_id IN ({listed})")
+        before = {}
+    gone = [(place[1], *key) for place in before for key in before[place].keys() - after.get(place, ())]
+    totals.delete(gone, table)
+    altered = {
+        place: {key: score for key, score in scores.items() if score != old.get(key)}
+        for place, scores in after.items()
+        for old in [before.get(place, {})]
+    }
+    totals.write(table, altered)
 
 
 def converted_totals(table: type[BaseTotal], change: Conversion, partitions: dict[int, int]) -> Windows:
