@@ -17,6 +17,7 @@ from scores.rules.api import replies
 from scores.rules.api.access import Scope
 from scores.rules.api.fields import is_visible
 from scores.rules.api.refusals import Code, Refusal, invalid
+from stores import sql
 
 
 class Player(ApiView):
@@ -110,6 +111,7 @@ class Merge(ApiView):
         statuses={200: "The player whom both ids now name; or, for a dry run, their scores."},
         errors=[Code.PLAYER_NOT_FOUND, Code.SCORE_OUT_OF_RANGE],
         example={"into": "account-7", "reason": "Linked their account.", "dry_run": True},
+        uses_sql=False,  # it waits for other merges without a connection
         all_boards=True,
     )
     def post(self, user_id: str, body: inputs.MergeRequest) -> replies.Player | replies.MergePreview:
@@ -119,9 +121,10 @@ class Merge(ApiView):
 
         Published versions keep their rows. If either player is banned, the result is.
         """
-        player = persist_and_get_player(user_id)
-        if body.dry_run:
-            return replies.MergePreview(boards=merging.preview(player, user_id, body.into))
+        with sql.long_timeout():
+            player = merging.find_player(user_id)
+            if body.dry_run:
+                return replies.MergePreview(boards=merging.preview(player, user_id, body.into))
         return _describe(merging.merge(player, user_id, body.into, body.reason or "", self.key_access.actor))
 
 

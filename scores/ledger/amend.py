@@ -58,6 +58,8 @@ amended = Signal()
 
 
 class _Record(NamedTuple):
+    actor: str
+    reason: str
     action: str | None
     change: str | None
     board: BoardRules | None
@@ -91,11 +93,13 @@ def amend(edit: Callable[["Amendment"], T], actor: str, reason: str = "", *, onl
 class Amendment:
     def __init__(self, actor: str, reason: str) -> None:
         self.actor, self.reason = actor, reason
+        """Of what is recorded next."""
         self.correction_pk: int | None = None
         """The correction that its audit entries belong to."""
         self.to_repair: dict[Partition, set[str]] = defaultdict(set)
         self.on_every_board: set[str] = set()
         """The ids of the players who were changed themselves."""
+        self._holds_players = False
         self._held: set[int] = set()
         self._revised: set[int] = set()
         self._records: list[_Record] = []
@@ -146,8 +150,10 @@ class Amendment:
 
     def hold_players(self) -> None:
         """Before any player's row is locked or made."""
-        Catalog.lock().raise_revision()
-        append.hold_appends()
+        if not self._holds_players:
+            Catalog.lock().raise_revision()
+            append.hold_appends()
+            self._holds_players = True
 
     def _take(self, player_pk: int) -> Player:
         player = Player.objects.select_for_update().get(pk=player_pk)
@@ -169,23 +175,31 @@ class Amendment:
         details: Mapping[str, Any] | None = None,
     ) -> None:
         """An entry for the audit log if there is an `action`, and for the feed if there is a `change`."""
+        encoded = json.dumps(details) if details else "{}"
         self._records.append(
-            _Record(action, change, board, player_pk, event, json.dumps(details) if details else "{}")
+            _Record(self.actor, self.reason, action, change, board, player_pk, event, encoded)
         )
 
     def finish(self) -> None:
         """Windows come last, since persisting needs their locks."""
         at = connection.ops.adapt_datetimefield_value(timezone.now())
-        shared = {"at": at, "actor": self.actor, "reason": self.reason, "correction_id": self.correction_pk}
+        columns = "at", "correction_id", "actor", "reason", "action", "board_id", "player_id", "event_id"
         for some in bulk.chunks(self._records, bulk.FETCH_SIZE):
             entries = [
-                (*shared.values(), str(action), board and board.id, player_pk, event and event.id, details)
-                for action, _, board, player_pk, event, details in some
+                (
+                    at,
+                    self.correction_pk,
+                    *by,
+                    str(action),
+                    board and board.id,
+                    player_pk,
+                    event and event.id,
+                    details,
+                )
+                for *by, action, _, board, player_pk, event, details in some
                 if action
             ]
-            bulk.insert(
-                AuditEntry, (*shared, "action", "board_id", "player_id", "event_id", "details"), entries
-            )
+            bulk.insert(AuditEntry, (*columns, "details"), entries)
             _add_to_feed([record for record in some if record.change])
         windows.touch({pk: change for pk, change in self._touches.items() if change})
         for pks in bulk.chunks(sorted(self._held), bulk.IN_LIST_SIZE):
@@ -276,7 +290,7 @@ def _add_to_feed(records: Sequence[_Record]) -> None:
     rows = [
         (number, str(change), board and board.id, board and board.slug, player_pk, details)
         + ((event.event_id, event.digest.hex()) if event else (None, None))
-        for number, (_, change, board, player_pk, event, details) in zip(
+        for number, (*_, change, board, player_pk, event, details) in zip(
             changes.next_ids(len(records)) if records else (), records, strict=True
         )
     ]

@@ -12,7 +12,7 @@ from tests.support.api import Api
 
 BOARDS = ["main", "b", "c", "d", "e"]
 EVENTS_EACH, TIMED_MERGES = 100, 9
-GUESTS, MERGERS = 200, 2
+GUESTS, MERGERS = 600, 16
 WRITES_A_SECOND = 200
 
 

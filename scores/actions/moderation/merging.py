@@ -1,10 +1,12 @@
 """Makes one player's id another name for a second player."""
 
+from dataclasses import dataclass
+
 from django.db import transaction
 
 from players import former_names, merges, profiles, registration
 from players.models import Player
-from scores.actions.moderation.bans import change_ban
+from scores.actions.moderation.bans import change_ban, persist_and_get_player
 from scores.actions.sync.persist import persist
 from scores.ledger import damage, history, merging, totals, windows
 from scores.ledger.amend import Amendment, amend
@@ -14,38 +16,77 @@ from scores.rules.api import replies
 from scores.rules.api.refusals import invalid
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.scoring.score import clamp
-from stores import clock
+from stores import bulk, clock, sql
+from stores.batcher import Batcher
 from stores.outages import skipped_in_outage
+
+MOST_TOGETHER = 16
+"""In one amendment, during which no event is stored."""
+
+
+@dataclass
+class _Merge:
+    player: Player
+    user_id: str
+    into_id: str
+    reason: str
+    actor: str
+    result: Player | None = None
+
+
+def find_player(user_id: str) -> Player:
+    return merges.find(user_id) or persist_and_get_player(user_id)
 
 
 def merge(player: Player, user_id: str, into_id: str, reason: str, actor: str) -> Player:
     """`user_id` is the id by which the caller named the player. Returns the player whom both now name."""
+    _try_with_others(wanted := _Merge(player, user_id, into_id, reason, actor))
+    return wanted.result or _make([wanted])[0]
 
-    def edit(amendment: Amendment) -> Player:
-        merged, into = _pair(player, user_id, into_id)
-        if merged == into:
-            return merged
-        if into is None:
-            amendment.hold_players()
-            registration.register([into_id], {}, cached=False)
-            into = Player.objects.get(user_id=into_id)
-        if merged.banned != into.banned:
-            change_ban(amendment, (into if merged.banned else merged).pk, banned=True)
-        with amendment.merging(merged.pk, into.pk) as (merged, into):
-            merged.merged.update(merged_into=into)
-            Player.objects.filter(pk=merged.pk).update(merged_into=into)
-            _hand_over_profile(merged, into)
-        amendment.record(AuditEntry.Action.MERGE, player_pk=into.pk, details={"merged": merged.pk})
-        amendment.record(None, Change.Type.PLAYER_MERGED, player_pk=merged.pk, details={"into": into.pk})
-        return Player.objects.get(pk=into.pk)
 
-    _persist(into_id)
-    return amend(edit, actor, reason)
+@Batcher
+def _try_with_others(waiting: list[_Merge]) -> None:
+    """Most of a merge's cost can be shared. If one of them fails, its group is left to go one by one."""
+    for some in bulk.chunks(waiting, MOST_TOGETHER):
+        try:
+            results = _make(some)
+        except Exception:
+            if len(waiting) == 1:
+                raise
+            continue
+        for wanted, result in zip(some, results, strict=True):
+            wanted.result = result
+
+
+@sql.long_timeout()
+def _make(wanted: list[_Merge]) -> list[Player]:
+    _persist(*(user_id for each in wanted for user_id in (each.player.user_id, each.into_id)))
+    return amend(lambda amendment: [_edit(amendment, each) for each in wanted], wanted[0].actor)
+
+
+def _edit(amendment: Amendment, wanted: _Merge) -> Player:
+    amendment.actor, amendment.reason = wanted.actor, wanted.reason
+    merged, into = _pair(wanted.player, wanted.user_id, wanted.into_id)
+    if merged == into:
+        return merged
+    if into is None:
+        amendment.hold_players()
+        registration.register([wanted.into_id], {}, cached=False)
+        into = Player.objects.get(user_id=wanted.into_id)
+    if merged.banned != into.banned:
+        change_ban(amendment, (into if merged.banned else merged).pk, banned=True)
+    with amendment.merging(merged.pk, into.pk) as (merged, into):
+        merged.merged.update(merged_into=into)
+        Player.objects.filter(pk=merged.pk).update(merged_into=into)
+        _hand_over_profile(merged, into)
+    amendment.record(AuditEntry.Action.MERGE, player_pk=into.pk, details={"merged": merged.pk})
+    amendment.record(None, Change.Type.PLAYER_MERGED, player_pk=merged.pk, details={"into": into.pk})
+    return Player.objects.get(pk=into.pk)
 
 
 def preview(player: Player, user_id: str, into_id: str) -> list[replies.MergedBoard]:
     """For the current window of each board on which either has played. It refuses as the merge would."""
-    _persist(into_id)
+    _persist(player.user_id, into_id)
     with transaction.atomic():
         totals.lock()
         merged, into = _pair(player, user_id, into_id)
@@ -66,8 +107,8 @@ def preview(player: Player, user_id: str, into_id: str) -> list[replies.MergedBo
 
 
 @skipped_in_outage
-def _persist(user_id: str) -> None:
-    persist(busy_for(user_id))
+def _persist(*user_ids: str) -> None:
+    persist(busy_for(*user_ids))
 
 
 def _pair(player: Player, user_id: str, into_id: str) -> tuple[Player, Player | None]:

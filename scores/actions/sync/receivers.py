@@ -12,6 +12,7 @@ from scores.ledger.amend import Amendment, amended
 from scores.live import state
 from scores.models import RepairMark
 from scores.queries.boards import partitions
+from scores.rules.boards.board_rules import Partition
 from stores import sql
 from stores.errors import Unavailable
 from stores.outages import skipped_in_outage
@@ -26,9 +27,11 @@ def show_at_once(amendment: Amendment, **_: Any) -> None:
             share_catalog()
         with suppress(Unavailable):
             persist(partitions.busy_for(*user_ids))  # which marks them on any board that is new to them
-    for user_id in user_ids:
-        for partition in partitions.marked(RepairMark.objects.filter(user_id=user_id)):
-            amendment.to_repair[partition].add(user_id)
+        marks = RepairMark.objects.filter(user_id__in=user_ids).values_list("board", "partition", "user_id")
+        boards = partitions.boards_with_ids(board_pk for board_pk, _, _ in marks)
+        for board_pk, number, user_id in marks:
+            if board_pk in boards:
+                amendment.to_repair[Partition(boards[board_pk], number)].add(user_id)
     repair_each(amendment.to_repair)
 
 

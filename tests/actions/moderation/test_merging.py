@@ -1,12 +1,14 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
 
 import pytest
 
 from players import merges
+from scores.actions.moderation import merging
 from scores.ledger.amend import Amendment
 from scores.live import catalog_copy
-from scores.models import Correction, Event
+from scores.models import AuditEntry, Correction, Event
 from scores.queries import merged_ids
 from stores.errors import Rebuilding
 from tests.support.api import in_path
@@ -14,6 +16,7 @@ from tests.support.contents import keys_holding, tables_holding
 from tests.support.history import IN_MAY, MAY, ban, column, correct, manage, prune, publish, score, window
 from tests.support.model import LARGEST_SCORE
 from tests.support.problems import assert_problem
+from tests.support.waiting import eventually
 
 LEAGUE = {"size": 2, "tiers": ["low", "high"], "promote": 1, "relegate": 0}
 partitions = pytest.mark.parametrize("partitions", [1, 4])
@@ -332,3 +335,33 @@ def test_an_import_follows_the_merge(api, work, tmp_path):
     file.write_text("user_id,points\nguest,10\n")
     manage("import_scores", "main", file, "--window", "current", "--totals")
     assert rows(api) == [("account", 10)]
+
+
+@pytest.mark.parametrize("also", [[], [("account", "account")]])
+def test_merges_that_wait_share_an_amendment_and_each_gets_its_own_answer(api, make_key, also):
+    score(api, {"first": 1, "guest": 2, "account": 4, "other": 8})
+    pairs = [("first", "new"), ("guest", "account"), ("account", "other"), *also]
+    callers, go_on = [api.with_key(make_key()) for _ in pairs], threading.Event()
+    persist, persisted = merging._persist, []
+
+    def slow_persist(*user_ids):
+        persisted.append(user_ids)
+        go_on.wait(10)
+        persist(*user_ids)
+
+    with patch.object(merging, "_persist", slow_persist), ThreadPoolExecutor(len(pairs)) as threads:
+        replies = []
+        for at, (caller, pair) in enumerate(zip(callers, pairs, strict=True)):
+            replies.append(threads.submit(merge, caller, *pair, reason=f"reason {at}"))
+            eventually(
+                lambda at=at: persisted and at == len(getattr(merging._try_with_others._next, "items", ()))
+            )
+        go_on.set()
+
+    assert [each.result().status for each in replies] == [200, 200, 200, *[400] * len(also)]
+    assert len(persisted) == (5 if also else 2)
+    assert rows(api) == [("other", 14), ("new", 1)]
+    audited = AuditEntry.objects.filter(action=AuditEntry.Action.MERGE)
+    assert sorted(each.reason for each in audited) == ["reason 0", "reason 1", "reason 2"]
+    assert len({each.actor for each in audited}) == 3
+    manage("verify_board", "main")
