@@ -1,4 +1,7 @@
+"""EVERY_MIX=1 plays all 40 sets of rules, and not only the 20 that have each pair of settings."""
+
 import itertools
+import os
 
 import pytest
 
@@ -11,12 +14,18 @@ TIES_AND_PARTITIONS = [("shared", 1), ("shared", 3), ("dense", 1), ("first", 1),
 
 
 def boards():
-    """Every set of rules once. The databases take turns, and three in seven have no tie-breaks."""
-    rules = itertools.product(OPERATORS, ORDERS, TIES_AND_PARTITIONS)
-    databases = itertools.cycle(["sqlite", "mariadb"])
+    """Every third is on MariaDB, and three in seven have no tie-breaks."""
+    rules = [
+        (operator, order, *layout)
+        for (i, operator), (j, order), (k, layout) in itertools.product(
+            *map(enumerate, (OPERATORS, ORDERS, TIES_AND_PARTITIONS))
+        )
+        if (i + j + k) % 2 or os.environ.get("EVERY_MIX")
+    ]
+    databases = itertools.cycle(["mariadb", "sqlite", "sqlite"])
     counts = itertools.cycle([0, 1, 4, 0, 2, 0, 3])
-    for (operator, order, layout), database, count in zip(rules, databases, counts, strict=False):
-        yield pytest.param(operator, order, *layout, count, marks=pytest.mark.only_on(database))
+    for each, database, count in zip(rules, databases, counts, strict=False):
+        yield pytest.param(*each, count, marks=pytest.mark.only_on(database))
 
 
 @pytest.fixture
