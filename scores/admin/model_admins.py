@@ -58,6 +58,7 @@ PAGES: dict[type[Model], list[Page]] = {
         Page("<int:pk>/correct/", "correct", bulk.choose, "scores.correct_event"),
         Page("<int:pk>/import/", "import", imports.upload, "scores.import_event"),
         Page("imports/<int:pk>/abandon/", "abandon", imports.abandon, "scores.import_event"),
+        Page("imports/<int:pk>/undo/", "undo_import", imports.undo, "scores.import_event"),
         Page("<int:pk>/verify/", "verify", partial(boards.start_job, kind=Job.Kind.VERIFY), REBUILD_BOARD),
         Page("<int:pk>/rebuild/", "rebuild", partial(boards.start_job, kind=Job.Kind.REBUILD), REBUILD_BOARD),
     ],

@@ -18,7 +18,7 @@ from scores.actions.sync.rebuild import record_verify
 from scores.background import leases
 from scores.imports import store, uploads
 from scores.imports.check import Report
-from scores.imports.options import Options
+from scores.imports.sources import Source
 from scores.ledger import folding
 from scores.live.repairs import Difference
 from scores.models import Board, Job
@@ -56,7 +56,7 @@ def start_file_check(board: Board, file: IO[bytes], filename: str, actor: str, *
 
 def confirm_import(job: Job, actor: str) -> None:
     Job.objects.filter(pk=job.pk, state=State.CHECKED).update(
-        kind=Kind.IMPORT, state=State.WAITING, progress=0, actor=actor, sample=[], headings=[]
+        kind=Kind.IMPORT, state=State.WAITING, progress=0, actor=actor, sample=[], headings=[], sheets=[]
     )
 
 
@@ -96,8 +96,8 @@ def run_job(job_pk: int, progress: Progress = no_progress) -> None:
         except Cancelled:
             return
         except (Refusal, LedgerBehind) as refusal:  # no retry mends either
-            # Other options may suit a file whose headings could be read, so it is kept.
-            if not running.exclude(headings=[]).update(state=State.REFUSED, error=str(refusal)):
+            # Other options may suit a file whose headings or sheets could be read, so it is kept.
+            if not running.exclude(headings=[], sheets=[]).update(state=State.REFUSED, error=str(refusal)):
                 code = refusal.code if isinstance(refusal, Refusal) else Code.UNAVAILABLE
                 uploads.end_jobs(running, State.FAILED, error=str(refusal), error_code=code)
         except (Unavailable, *sql.ERRORS) as outage:  # every job is safe to run again, by a later tick
@@ -176,17 +176,20 @@ def _rebuild(job: Job, board: BoardRules, progress: Progress) -> dict[str, Any]:
     return {}
 
 
-def _file_options(job: Job) -> Options:
-    return Options(**{name: value for name, value in job.options.items() if name != "size"})
-
-
 def _check_file(job: Job, board: BoardRules, progress: Progress) -> dict[str, Any]:
-    options = _file_options(job)
+    """The columns that it settles on join the job's options, so the import reads what the preview did."""
+    running = Job.objects.filter(pk=job.pk, state=State.RUNNING)
     try:
         with uploads.fetched(job) as file:
-            headings = store.read_headings(board, file, job.filename, options)
-            Job.objects.filter(pk=job.pk, state=State.RUNNING).update(headings=headings)
-            report = store.check_file(board, file, job.filename, options, progress)
+            source = Source(board, file, job.filename, uploads.options_of(job))
+            try:
+                if columns := source.remembered_columns() or source.proposed_columns():
+                    job.options["columns"] = columns
+                    source = source.with_columns(columns)
+                running.update(headings=source.read_header()[1], options=job.options)
+            finally:
+                running.update(sheets=source.table.sheets if len(source.table.sheets) > 1 else [])
+            report = store.check_file(board, file, job.filename, source.options, progress)
     finally:  # before a sample or an error can quote the file
         uploads.screen(uploads.unscreened().filter(pk=job.pk))
     return _outcome_of(report)
@@ -195,13 +198,14 @@ def _check_file(job: Job, board: BoardRules, progress: Progress) -> dict[str, An
 def _import_file(job: Job, board: BoardRules, progress: Progress) -> dict[str, Any]:
     with uploads.fetched(job) as file:
         report = store.import_file(
-            board, file, job.filename, job.actor, _file_options(job), progress, job=job
+            board, file, job.filename, job.actor, uploads.options_of(job), progress, job=job
         )
     return _outcome_of(report)
 
 
 def _outcome_of(report: Report) -> dict[str, Any]:
-    result = {name: getattr(report, name) for name in ("rows", "new", "duplicates", "notes", "resumes")}
+    names = ("rows", "new", "duplicates", "notes", "resumes", "number")
+    result = {name: getattr(report, name) for name in names}
     return {
         "result": result | {"windows": listed(report.windows)},
         "sample": [row._asdict() for row in report.sample],

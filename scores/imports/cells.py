@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from decimal import Decimal
 
 from scores.rules.text.spreadsheet_formulas import unguard
@@ -28,6 +29,14 @@ def identifier(cell: object) -> str:
     if isinstance(cell, str) and _SCIENTIFIC.fullmatch(cell):
         raise rounded(cell)
     return text(cell)
+
+
+def look(text: str) -> str:
+    """The same for two texts that nobody can tell apart on a screen."""
+    if not text.isascii():
+        visible = (each for each in text if unicodedata.category(each) != "Cf")
+        text = unicodedata.normalize("NFC", "".join(visible))
+    return " ".join(text.split())
 
 
 def truth(cell: object) -> bool:

@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from players import erased_ids, merges
+from scores.imports import cells
 from scores.imports.options import Options
 from scores.imports.overflow import overflows, with_present_scores
 from scores.imports.reader import EventReader, is_anonymous
-from scores.imports.repeats import RepeatedRows
+from scores.imports.repeats import EarlierImports, RepeatedRows
 from scores.imports.staging import Line, Staging
 from scores.imports.tables import bad_line
 from scores.imports.totals import Totals
-from scores.ledger import duplicates, pruning
+from scores.ledger import duplicates, history, pruning
 from scores.models import Window
 from scores.queries.history import unfinished_imports
 from scores.rules import limits
@@ -25,7 +26,7 @@ from scores.rules.scoring.events import EventFingerprint, JournalEvent, too_old,
 from scores.rules.scoring.score_text import units_text
 from scores.rules.text.lists import listed
 from scores.rules.windows.periods import Span
-from scores.rules.windows.times import Micros, to_datetime
+from scores.rules.windows.times import DAY, END_OF_TIME, Micros, to_datetime
 from stores import bulk, clock
 
 SAMPLE_ROWS = 10
@@ -73,6 +74,13 @@ class Report:
     """What is done with rows that equal another file's, if there are any."""
     resumes: bool = False
     """An import of these rows was cut short."""
+    number: int | None = None
+    """Of the import, once it has stored an event."""
+    earliest: Micros = END_OF_TIME
+    """When the oldest of the new events occurred."""
+    traits: dict[str, Any] = field(default_factory=dict)
+    builds_on: set[int] = field(default_factory=set)
+    """These two are as in an `ImportRun`."""
 
 
 def check(board: BoardRules, reader: EventReader, options: Options, staging: Staging) -> Report:
@@ -80,39 +88,61 @@ def check(board: BoardRules, reader: EventReader, options: Options, staging: Sta
         raise invalid("window", f"{reader.window.id} has not begun yet")
     report, first_rows, fingerprint = Report(), list[Line](), 0
     erased_lines: list[int] = []
+    earlier, has_anonymous = EarlierImports(board), False
     totals = Totals(board, reader, reader.window, staging) if options.totals and reader.window else None
     for chunk in _chunks_before_refusal(reader):
         erased = erased_ids.among({entry.user_id for _, entry in chunk})
         erased_lines += [line for line, entry in chunk if entry.user_id in erased]
         kept = [row for row in chunk if row[1].user_id not in erased]
+        if not options.keep_similar_ids:
+            staging.add_spellings(_spellings(kept))
         into = merges.among({entry.user_id for _, entry in kept})
         for _, entry in kept:  # its event id is still made from the id as written
             entry.user_id = into.get(entry.user_id, entry.user_id)
         _stage_rows(board, reader, kept, staging, totals)
+        if totals and reader.window:
+            players = {entry.user_id for _, entry in kept}
+            report.builds_on |= earlier.that_brought(history.of_players_in(board, reader.window, players))
         report.rows += len(chunk)
         fingerprint += sum(int(entry.digest, 16) for _, entry in chunk)
+        has_anonymous = has_anonymous or any(is_anonymous(entry) for _, entry in chunk)
         first_rows += kept[: SAMPLE_ROWS - len(first_rows)]
     if not report.rows:
-        raise invalid("file", "has no rows below its header")
-    report.fingerprint = f"{fingerprint:024x}"[-24:]
+        raise invalid(
+            "file", f"has no {'row with a result' if reader.without_result else 'rows'} below its header"
+        )
+    _refuse_lookalikes(reader, staging)
+    report.rows += reader.without_result
+    report.traits = {
+        **reader.checksums.sums,
+        "window": reader.window and reader.window.id,
+        "segment": options.segment,
+    }
+    left_out = report.traits.get("left_out", 0) if has_anonymous and not totals else 0
+    report.fingerprint = earlier.fingerprint(fingerprint, left_out)
 
     if totals:
         _refuse_first(reader, totals.stage_events())
         report.notes += totals.notes
     else:
-        repeated = RepeatedRows(board, staging, report.fingerprint, report.rows)
+        if staging.counts()[0] and not options.again:
+            earlier.refuse_other_reading(report.fingerprint, report.traits)
+        repeated = RepeatedRows(board, staging, earlier, report.fingerprint, report.rows)
         report.repeats = repeated.decide(options.repeats)
         if report.repeats and options.repeats not in (None, report.repeats):
             report.notes.append(_DECIDED_BEFORE[report.repeats])
         if report.repeats == "count":
             for chunk in bulk.chunks(repeated.as_new_events(), bulk.IN_LIST_SIZE):
                 _stage_rows(board, reader, chunk, staging)
+        for positions in bulk.chunks(staging.skipped_for(), bulk.IN_LIST_SIZE):
+            report.builds_on |= earlier.that_brought(history.at_positions(board, positions))
         if board.scoring.by_time_alone and reader.window:
             report.notes += _check_order(board, reader.window, staging)
     _refuse_first(reader, overflows(board, staging))
 
     report.new, new_rows = staging.counts()
-    report.duplicates, report.windows = report.rows - len(erased_lines) - new_rows, staging.window_ids()
+    report.duplicates = report.rows - reader.without_result - len(erased_lines) - new_rows
+    report.windows, report.earliest = staging.window_ids(), staging.earliest()
     report.sample = [_sample_row(board, line, entry, staging) for line, entry in first_rows]
     report.already_published = published_among(board, report.windows)
     report.notes = reader.notes + report.notes
@@ -124,6 +154,12 @@ def check(board: BoardRules, reader: EventReader, options: Options, staging: Sta
             f"Each player gets the {board.min_events:,} events that they need to rank."
             " To take a total back, revoke its events by the proof_ref that they share."
         )
+    if board.retention_days and report.earliest < clock.now() - board.retention_days * DAY:
+        report.notes.append(
+            f"The board's retention is {board.retention_days:,} days, so the older rows of this file are"
+            " pruned soon after their import. Their points stay, but the import can then not be undone,"
+            " and no more rows of that age can be imported. To keep them for now, clear the retention."
+        )
     report.resumes = unfinished_imports.of_board(board.id).filter(fingerprint=report.fingerprint).exists()
     return report
 
@@ -132,6 +168,24 @@ def published_among(board: BoardRules, window_ids: Sequence[str]) -> list[str]:
     published = Window.objects.filter(board_id=board.id, version__gt=0).values_list("key", flat=True)
     chunks = bulk.chunks(window_ids, bulk.IN_LIST_SIZE)
     return sorted(key for chunk in chunks for key in published.filter(key__in=chunk))
+
+
+def _spellings(rows: Iterable[Line]) -> Iterator[tuple[str, str, str, int]]:
+    for line, entry in rows:
+        yield "user_id", cells.look(entry.user_id), entry.user_id, line
+        for part in segments.split(entry.segment):
+            text = part.removeprefix(segments.TEAMS)
+            yield "segment" if text == part else "team", cells.look(text), text, line
+
+
+def _refuse_lookalikes(reader: EventReader, staging: Staging) -> None:
+    if found := staging.first_lookalikes():
+        name, first, first_line, second, line = found
+        cause = (
+            f"{second!a} looks the same as {first!a} on line {first_line}, but would count apart."
+            " Spell them alike, or use --keep-similar-ids"
+        )
+        raise bad_line(line, cause, reader.columns.headings.get(name))
 
 
 def _check_order(board: BoardRules, window: Span, staging: Staging) -> list[str]:
@@ -216,8 +270,8 @@ def _stage(
         if (earlier := staging.add(line, entry)) is None:
             return
         original, place = EventFingerprint.of(earlier[1]), f"on line {earlier[0]}"
-    elif is_anonymous(entry):
-        staging.add_repeat(line, entry, original.position)
+    else:
+        staging.add_repeat(line, entry if is_anonymous(entry) else None, original.position)
     if conflict := original.conflict_with(entry):
         raise Refusal(conflict.code, f"{entry.event_id!r} {conflict.cause}, {place}", "event_id")
     if window and not window.start <= original.occurred_at < window.end:

@@ -1,10 +1,21 @@
 """Which field of an event each column holds. A tie-break or a family counts as a field."""
 
-import re
+import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 
+from scores.imports import dates
+from scores.imports.headings import (
+    HEADING_LENGTH,
+    PLAIN,
+    headed,
+    headings_of,
+    hinted,
+    letter_of,
+    misspelt,
+    name_of,
+    named,
+)
 from scores.imports.tables import bad_line
 from scores.rules.api.refusals import Refusal, invalid
 from scores.rules.boards.board_rules import BoardRules
@@ -18,29 +29,19 @@ METADATA_KEY = "metadata."
 FAMILY = "segment."
 """Starts the name of a field that holds the values of one family of segments."""
 COMMAND_ADVICE = " Say which is which, with "
-HEADING_LENGTH = 100
 LISTED_HEADINGS = 40
 
-# For the fields that change what counts, and where.
-_OTHER_WORDS = {
-    "team": r"team|clan|guild|club|squad|alliance|constructor",
-    "user_id": r"user|player",
-    "occurred_at": r"date|time|when|day|month|occur|created|[ _]at$|^(at|ts)$",
-    "event_id": r"event|^(uu|gu)?id$",
-    "segment": r"segment|region|mode$",
-    "verified": r"verif|confirm|valid",
-}
 
-
-def headings_of(cells: Sequence[object]) -> dict[int, str]:
-    return {place: heading for place, cell in enumerate(cells) if (heading := str(cell)[:HEADING_LENGTH])}
+def as_arguments(columns: Mapping[str, str]) -> str:
+    """Ready to paste into a shell."""
+    return " ".join(f"--column {field}={name and shlex.quote(name)}" for field, name in columns.items())
 
 
 class Fields:
     """Those that a file for this board can have, and the headings that were chosen for some of them."""
 
     def __init__(self, board: BoardRules, chosen: Mapping[str, str]) -> None:
-        tiebreaks = [tiebreak.name for tiebreak in board.tiebreaks]
+        self.board, tiebreaks = board, [tiebreak.name for tiebreak in board.tiebreaks]
         self.required = ["user_id", "points", *([] if board.scoring.adds else tiebreaks)]
         unused = ["tiebreaks"] if board.teams else ["tiebreaks", "team"]
         others = [field for field in Submission.model_fields if field not in unused]
@@ -63,45 +64,79 @@ class Fields:
         if chosen and not board.segments:
             self.chosen.setdefault("segment", "")
 
-    def places(self, cells: Sequence[object]) -> dict[str, list[int]]:
+    def places(self, headings: Sequence[str]) -> dict[str, list[int]]:
         """For each field that these headings have, every column that claims it."""
-        headings, places = headings_of(cells), defaultdict(list)
-        for field, wanted in self.chosen.items():
-            letters = column_letters(wanted)
-            exact = [place for place, heading in headings.items() if heading == wanted]
-            alike = [place for place, heading in headings.items() if column_letters(heading) == letters]
-            if found := exact or (letters and alike):
-                places[field] = list(found)
+        places = defaultdict(list)
+        places |= {field: found for field, name in self.chosen.items() if (found := named(name, headings))}
         taken = {place for found in places.values() for place in found}
-        for place, heading in headings.items():
-            named = self._named(heading)
-            if named and named not in self.chosen and place not in taken and not heading.startswith(SKIPPED):
-                places[named].append(place)
+        for place, heading in enumerate(headings):
+            field = self._named(heading)
+            if field and field not in self.chosen and place not in taken and not heading.startswith(SKIPPED):
+                places[field].append(place)
         return dict(places)
 
     def is_header(self, cells: Sequence[object]) -> bool:
-        return len({found[0] for found in self.places(cells).values()}) >= 2
+        """A column that is named by its letter does not count, since every line has it."""
+        headings = headings_of(cells)
+        found = self.places(headings).items()
+        return (
+            len({at[0] for field, at in found if headed(self.chosen.get(field, headings[at[0]]), headings)})
+            > 1
+        )
+
+    def proposal(self, headings: Sequence[str], first_row: Sequence[object]) -> dict[str, str]:
+        """A column for each field that lacks one, where a heading or the first row makes it plain."""
+        places = self.places(headings)
+        if "user_id" not in places and "name" not in self.chosen:
+            places.pop("name", None)  # it may be all that tells the players apart
+        taken = {place for found in places.values() for place in found}
+        free = {
+            place: column_letters(heading)
+            for place, heading in enumerate(headings)
+            if place not in taken and not heading.startswith(SKIPPED)
+        }
+        cells = dict(enumerate(first_row))
+        dated = [place for place in free if dates.is_date(cells.get(place))]
+        unheaded = [at for at in free if not headings[at] and any(map(str.isalpha, str(cells.get(at, ""))))]
+        proposed = {}
+        tiebreaks = [tiebreak.name for tiebreak in self.board.tiebreaks]
+        for field in ["occurred_at", *["team"] * self.board.teams, *tiebreaks, "user_id", "points"]:
+            found = [place for word in PLAIN.get(field, ()) for place in free if free[place] == word]
+            found += [place for place in free if misspelt(free[place], [column_letters(field)])]
+            found += {"occurred_at": dated, "user_id": unheaded}.get(field, [])
+            found = [place for place in found if place in free]
+            if found and field not in places and field not in self.chosen:
+                proposed[field] = name_of(found[0], headings)
+                del free[found[0]]
+        return {field: proposed[field] for field in self.names if field in proposed}
 
     def _named(self, text: str) -> str | None:
         return text if text in self.families else self.by_letters.get(column_letters(text))
 
 
 class Columns:
-    def __init__(self, fields: Fields, line: int, cells: Sequence[object]) -> None:
-        self._fields, self._line, self._headed = fields, line, headings_of(cells)
-        self._first = min(self._headed)  # row numbers often stand to the left, with no heading
-        self.places = self._one_place_each(fields.places(cells))
-        self.headings = {field: self._headed[place] for field, place in self.places.items()}
-        others = {place: text for place, text in self._headed.items() if place not in self.places.values()}
+    """`time_decides` says that the result depends on when each row happened."""
+
+    def __init__(
+        self,
+        fields: Fields,
+        line: int,
+        headings: Sequence[str],
+        first_row: Sequence[object],
+        time_decides: bool,
+    ) -> None:
+        self._fields, self._line, self._headings = fields, line, headings
+        self._proposal = fields.proposal(headings, first_row)
+        self.places = self._one_place_each(fields.places(headings))
+        self.headings = {field: headings[place] or letter_of(place) for field, place in self.places.items()}
+        others = {at: text for at, text in enumerate(headings) if text and at not in self.places.values()}
         self._ranks = [place for place, heading in others.items() if column_letters(heading) == "rank"]
-        self.unknown = [
-            heading
-            for place, heading in others.items()
-            if place not in self._ranks and not heading.startswith(SKIPPED)
-        ]
-        for field, heading in fields.chosen.items():
-            if heading and field not in self.places:
-                raise self._refusal(f"the header has no column {heading!r}", field)
+        self.left_out = [place for place in others if place not in self._ranks]
+        self.unknown = [others[place] for place in self.left_out if not others[place].startswith(SKIPPED)]
+        self._last = max([*others, *self.places.values()])
+        for field, name in fields.chosen.items():
+            if name and field not in self.places:
+                raise self._refusal(f"the header has no column {name!r}", field)
         if missing := [field for field in fields.required if field not in self.places]:
             raise self._refusal(f"the header has no column {' or '.join(missing)}", *missing)
         for heading in [] if fields.chosen else self.unknown:
@@ -109,16 +144,21 @@ class Columns:
                 cause = (
                     f"is not a known field; rename it to {meant}, or to {SKIPPED}{heading} to leave it out"
                 )
-                raise self._refusal(cause, meant, column=heading)
+                self._proposal[meant] = heading
+                raise self._refusal(cause, column=heading)
+        for field, name in self._proposal.items():
+            if field != "occurred_at" or time_decides:
+                cause = f"seems to hold {field}, on which the result depends"
+                raise self._refusal(f"{cause}; use --column {field}= if it does not", column=name)
 
     def pick(self, line: int, cells: Sequence[object]) -> dict[str, object]:
         """The row's filled cells, by field."""
-        for place in range(self._first, len(cells)):
-            if place not in self._headed and cells[place] != "":
+        for place in range(self._last + 1, len(cells)):
+            if cells[place] != "":
                 cause = (
                     f"{str(cells[place])[:100]!r} has no heading; is a separator inside a value not quoted?"
                 )
-                raise bad_line(line, cause, str(place + 1))
+                raise bad_line(line, cause, letter_of(place))
         return {field: cells[at] for field, at in self.places.items() if at < len(cells) and cells[at] != ""}
 
     def is_implied(self, field: str) -> bool:
@@ -133,8 +173,8 @@ class Columns:
         fields = self._fields
         for field, (first, *others) in claims.items():
             if others and (not fields.chosen or field in fields.chosen or field in fields.required):
-                cause = f"holds {field}, as column {self._headed[first]} does"
-                raise self._refusal(cause, field, column=self._headed[others[0]])
+                one, other = (name_of(place, self._headings) for place in (first, others[0]))
+                raise self._refusal(f"holds {field}, as column {one} does", field, column=other)
         return {field: first for field, (first, *others) in claims.items() if not others}
 
     def _mistaken_for(self, heading: str) -> str | None:
@@ -142,15 +182,14 @@ class Columns:
         lacking = {
             letters: field for letters, field in self._fields.by_letters.items() if field not in self.places
         }
-        if close := get_close_matches(column_letters(heading), lacking, 1, 0.7):
-            return lacking[close[0]]
-        suggested = (
-            field for field, words in _OTHER_WORDS.items() if re.search(words, heading, re.IGNORECASE)
-        )
-        return next((field for field in suggested if field in lacking.values()), None)
+        if close := misspelt(heading, lacking):
+            return lacking[close]
+        return next((field for field in hinted(heading) if field in lacking.values()), None)
 
-    def _refusal(self, cause: str, *fields: str, column: str | None = None) -> Refusal:
-        found = ", ".join(map(repr, list(self._headed.values())[:LISTED_HEADINGS]))
-        example = " ".join(f'--column {field}="HEADING"' for field in fields)
-        advice = f"The headings found are {found}.{COMMAND_ADVICE}{example}"
-        return bad_line(self._line, f"{cause}. {advice}", column)
+    def _refusal(self, cause: str, *in_doubt: str, column: str | None = None) -> Refusal:
+        found = ", ".join(map(repr, list(filter(None, self._headings))[:LISTED_HEADINGS]))
+        chosen = {field: name for field, name in self._fields.chosen.items() if name or field != "segment"}
+        advice = as_arguments(chosen | dict.fromkeys(in_doubt, "HEADING") | self._proposal)
+        return bad_line(
+            self._line, f"{cause}. The headings found are {found}.{COMMAND_ADVICE}{advice}", column
+        )

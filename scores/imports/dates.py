@@ -10,9 +10,13 @@ from zoneinfo import ZoneInfo
 from scores.rules.windows.periods import Calendar, span_named
 from scores.rules.windows.times import to_datetime
 
-DateOrder = Literal["day-first", "month-first", "unix"]
+DateOrder = Literal["day-first", "month-first", "unix", "serial"]
 
-_UNIX = re.compile(r"(?P<seconds>\d+)(?:[.,](?P<fraction>\d+))?", re.ASCII)
+_SERIAL_ZERO = date(1899, 12, 30)
+_SERIAL_DAYS = range(61, 100_000)
+"""From March 1900, before which spreadsheets disagree, until 2173."""
+
+_NUMBER = re.compile(r"(?P<whole>\d+)(?:[.,](?P<fraction>\d+))?", re.ASCII)
 _CLOCK = re.compile(
     r"""(?:T|,?\s+(?:at\s+)?) (?P<hour>\d\d?) (?P<rest>:\d\d (?::\d\d (?:[.,]\d+)?)?)
         \s* (?:(?P<half>[AP])\.?M\.?)? \s* (?P<utc>Z|UTC|GMT)? \s* (?P<offset>[+-]\d\d (?::?[0-5]\d)?)? $""",
@@ -27,9 +31,10 @@ _UNORDERED = [*_ORDERED["day-first"], *_ORDERED["month-first"], "%y %m %d"]
 def moment(cell: object, calendar: Calendar, order: DateOrder | None) -> datetime:
     """A time without an offset is in the calendar's zone, and a date alone is when that day starts."""
     zone = calendar.zone
-    if found := _UNIX.fullmatch(str(cell)):
-        return _unix(found, order)
-    written = cell if isinstance(cell, date) else _parse(str(cell), None if order == "unix" else order)
+    if found := _NUMBER.fullmatch(str(cell)):
+        written = _counted(found, order)
+    else:
+        written = cell if isinstance(cell, date) else _parse(str(cell), order if order in _ORDERED else None)
     if not isinstance(written, datetime):
         day = span_named("daily", calendar, written.isoformat())
         return to_datetime(day.start) if day else datetime.combine(written, time(), ZoneInfo(zone))
@@ -45,26 +50,38 @@ def moment(cell: object, calendar: Calendar, order: DateOrder | None) -> datetim
     raise ValueError(f"{written} does not exist, as the clocks of {zone} went forward; add its UTC offset")
 
 
-def _unix(found: re.Match[str], order: DateOrder | None) -> datetime:
-    shown = found[0][:100]
+def is_date(cell: object) -> bool:
+    """Whether or not it is clear which."""
+    return isinstance(cell, date) or bool(_days(_CLOCK.sub("", str(cell)[:100]), None))
+
+
+def _counted(found: re.Match[str], order: DateOrder | None) -> date:
+    """From a spreadsheet's days since 1900, or from seconds since 1970."""
+    shown, whole, fraction = found[0][:100], int(found["whole"][:20]), found["fraction"] or "0"
+    wanted = f"must be a date or time such as 2026-05-14 13:05, not {shown!r}"
+    if whole in _SERIAL_DAYS:
+        day, seconds = _SERIAL_ZERO + timedelta(whole), round(float(f".{fraction}") * 86_400)
+        if order != "serial":
+            raise ValueError(
+                f"{wanted}. If it is a spreadsheet's serial number for {day}, use --dates serial"
+            )
+        return datetime.combine(day, time()) + timedelta(seconds=seconds) if seconds else day
     if order != "unix":
-        raise ValueError(
-            f"must be a date or time such as 2026-05-14 13:05, not {shown!r}."
-            " For seconds since 1970, use --dates unix"
-        )
-    if len(found["seconds"]) > 11:
+        with suppress(ValueError):
+            if len(shown) == 8 and shown.startswith(("19", "20")):
+                return date.fromisoformat(shown)
+        raise ValueError(f"{wanted}. For seconds since 1970, use --dates unix")
+    if whole >= 10**11:
         raise ValueError(f"{shown} is too large for seconds since 1970; is it milliseconds?")
-    microseconds = int((found["fraction"] or "")[:6].ljust(6, "0"))
-    return datetime.fromtimestamp(int(found["seconds"]), UTC).replace(microsecond=microseconds)
+    return datetime.fromtimestamp(whole, UTC).replace(microsecond=int(fraction[:6].ljust(6, "0")))
 
 
 def _parse(text: str, order: DateOrder | None) -> date:
     clock = _CLOCK.search(text) if len(text) < 100 else None
     days = _days(text[: clock.start() if clock else 100], order)
     if len(days) > 1:
-        raise ValueError(
-            f"{text!r} is ambiguous: write {days[0]} or {days[1]}, or say whether day or month comes first"
-        )
+        advice = "or use --dates day-first or --dates month-first"
+        raise ValueError(f"{text!r} is ambiguous: write {days[0]} or {days[1]}, {advice}")
     with suppress(ValueError, OverflowError):
         if days:
             return _at(days[0], clock) if clock else days[0]

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import date, time, timedelta
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 from scores.imports.cells import SPREADSHEET_DIGITS, rounded
 from scores.imports.tables import HoursAndMinutes
-from scores.rules.boards.board_settings import Format
-from scores.rules.scoring.numbers import DURATION, seconds_of
+from scores.rules.boards.board_settings import Format, column_letters
+from scores.rules.limits import MAX_SCORE
+from scores.rules.scoring.numbers import DURATION, seconds_of, without_noise
 from scores.rules.text.spreadsheet_formulas import unguard
 
 DecimalMark = Literal["point", "comma"]
@@ -29,25 +30,59 @@ _NUMBER = re.compile(
 )
 _FRACTION_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,])\d{3}", re.ASCII)
 _SCIENTIFIC = re.compile(r"-?\d([.,]\d+)?[Ee][+-]\d\d", re.ASCII)
-_TYPOGRAPHY = str.maketrans("\u2212\u2013\u2019\u00a0\u202f\u2009", "--'   ")
+_TYPOGRAPHY = str.maketrans("\u2212\u2013\u2019\u2032\u201d\u2033\u00a0\u202f\u2009", "--''\"\"   ")
+_WITH_UNITS = re.compile(
+    r"""(?P<sign>[+-]?) (?=\d) (?:(?P<hours>\d{1,9}) \ ?h\ ?)? (?:(?P<minutes>\d{1,9}) \ ?(?:m|min|')\ ?)?
+        (?: (?P<seconds>(?(minutes)[0-5]?\d|\d{1,9})) (?:(?:[.,]|"|''|s) (?P<fraction>\d{1,12}))?
+            \ ?(?:s|sec|"|''|(?(minutes)|(?(hours)(?!))))
+            (?(fraction)|(?:\ ?(?P<milliseconds>\d{1,3})\ ?ms)?) )?""",
+    re.ASCII | re.VERBOSE | re.IGNORECASE,
+)
+"""Such as 1m33.2s, 1h 2m 3s 400ms or 1'33"2."""
+_COLON_BEFORE_MILLISECONDS = re.compile(r"(?<=:\d\d):(?=\d{3}$)")
+_THREE_PARTS = re.compile(r"[+-]?\d+:\d\d:\d\d")
+_NO_RESULT_WORDS = """dnf dns dsq dq dnq dnpq dnp dnc nc na nr nt nm ret retired wd withdrawn ex exc disq
+    cut mc disqualified absent otl didnotfinish didnotstart notime noresult none null nan tbd"""
+_NO_RESULT = frozenset(_NO_RESULT_WORDS.split())
+
+
+def is_no_result(cell: object) -> bool:
+    """Such as an empty cell, a dash, DNF or N/A. A failed formula, such as #N/A, may hide a result."""
+    if not isinstance(cell, str) or cell.isdecimal() or cell.startswith("#"):
+        return False
+    return column_letters(cell) in _NO_RESULT or not cell.strip("-\u2212\u2013\u2014:.' ")
 
 
 class NumberReader:
-    """Of one file. `all_cells` goes through its numbers, and is called only if one of them is in doubt."""
+    """Of one file. `cells_of` goes through some columns, and is called only if a number is in doubt."""
 
     def __init__(
-        self, separator: str | None, mark: DecimalMark | None, all_cells: Callable[[], Iterable[object]]
+        self,
+        separator: str | None,
+        mark: DecimalMark | None,
+        cells_of: Callable[[Iterable[str]], Iterable[object]],
     ) -> None:
-        self._separator, self._stated_mark, self._all_cells = separator, mark, all_cells
+        self._separator, self._stated_mark, self._cells_of = separator, mark, cells_of
+        self._fields: list[str] = []
         self.note: str | None = None
         """The first doubtful number that was not read the English way."""
 
-    def of_column(self, decimals: int, shown_as: Format) -> Callable[[object], object]:
+    def of_column(self, field: str, decimals: int, shown_as: Format) -> Callable[[object], object]:
         """Reads each of one column's cells in turn."""
+        self._fields.append(field)
         has_plus_sign = set[bool]()
+
+        has_short_fraction = cache(lambda: any(map(_is_short_with_fraction, self._cells_of([field]))))
 
         def read(cell: object) -> object:
             number = self._read(cell, decimals, shown_as)
+            if isinstance(number, Decimal) and abs(number) <= MAX_SCORE:
+                number = without_noise(number, decimals)  # now, since a row's id is made from it
+            if decimals and isinstance(cell, str) and _THREE_PARTS.fullmatch(cell) and has_short_fraction():
+                raise ValueError(
+                    f"{cell!r} is ambiguous beside times with a fraction; write {cell}.0 if it has hours,"
+                    f" or {'.'.join(cell.rsplit(':', 1))}"
+                )
             if shown_as == "duration" and isinstance(number, Decimal | int) and number > 0:
                 has_plus_sign.add(isinstance(cell, str) and _spelling(cell).startswith("+"))
                 if len(has_plus_sign) > 1:
@@ -61,7 +96,7 @@ class NumberReader:
 
     def _read(self, cell: object, decimals: int, shown_as: Format) -> object:
         if isinstance(cell, float):
-            return _without_noise(cell, decimals)
+            return _as_shown(cell, decimals)
         if isinstance(cell, HoursAndMinutes | time | timedelta | date):
             return _seconds_of_cell(cell, decimals, shown_as)
         if not isinstance(cell, str):
@@ -84,6 +119,8 @@ class NumberReader:
             _require_duration(cell, shown_as)
             return seconds_of(found)
         if shown_as == "duration":
+            if found := _WITH_UNITS.fullmatch(spelt):
+                return _seconds_of_units(found)
             raise ValueError(f"must be a duration such as 59.9, 1:23.456 or 1:02:03, not {cell[:100]!r}")
         raise ValueError(f"must be {'a number' if decimals else 'an integer'}, not {cell[:100]!r}")
 
@@ -107,7 +144,7 @@ class NumberReader:
         if not is_clear:
             raise ValueError(
                 f"{spelt!r} is ambiguous: {fraction} with a decimal {_MARKS[mark]}, or {thousands}?"
-                " Say which mark the file uses, with --decimal-mark point or comma"
+                " Say which mark the file uses, with --decimal-mark point or --decimal-mark comma"
             )
         number = fraction if is_fraction else thousands
         if self.note is None and is_fraction == (mark == ","):
@@ -118,7 +155,7 @@ class NumberReader:
     def _marks_in_file(self) -> tuple[set[DecimalMark], set[str]]:
         """The decimal marks that its clear numbers show, and the marks in its doubtful ones."""
         shown, doubtful = set[DecimalMark](), set[str]()
-        for spelt in (_spelling(cell) for cell in self._all_cells() if isinstance(cell, str)):
+        for spelt in (_spelling(cell) for cell in self._cells_of(self._fields) if isinstance(cell, str)):
             if found := _FRACTION_OR_THOUSANDS.fullmatch(spelt):
                 doubtful.add(found["mark"])
             elif found := _NUMBER.fullmatch(spelt) or DURATION.fullmatch(spelt):
@@ -128,10 +165,22 @@ class NumberReader:
 
 
 def _spelling(cell: str) -> str:
-    return re.sub(r"^\((.+)\)$", r"-\1", unguard(cell).translate(_TYPOGRAPHY))
+    signed = re.sub(r"^\((.+)\)$", r"-\1", unguard(cell).translate(_TYPOGRAPHY))
+    return _COLON_BEFORE_MILLISECONDS.sub(".", signed)
 
 
-def _without_noise(cell: float, decimals: int) -> Decimal:
+def _is_short_with_fraction(cell: object) -> bool:
+    """A time under an hour, such as 1:30.5, beside which 1:29:20 may well be meant as 1:29.20."""
+    return re.fullmatch(r"[+-]?((\d\d?[:m']\ ?)?\d\d?|\d{3})[.,]\d+s?", _spelling(str(cell))) is not None
+
+
+def _seconds_of_units(found: re.Match[str]) -> Decimal:
+    hours, minutes, seconds = (int(found[unit] or 0) for unit in ("hours", "minutes", "seconds"))
+    fraction = found["fraction"] or (found["milliseconds"] or "").zfill(3)
+    return Decimal(f"{found['sign']}{(hours * 60 + minutes) * 60 + seconds}.{fraction}")
+
+
+def _as_shown(cell: float, decimals: int) -> Decimal:
     """A float can hold a digit more than a spreadsheet shows, but after a formula that digit is noise."""
     number = Decimal(f"{cell:.{SPREADSHEET_DIGITS + 1}g}")
     units = number.scaleb(decimals)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from functools import partial
 from typing import Any
@@ -10,16 +10,16 @@ from typing import Any
 import msgspec
 
 from scores.imports import cells, dates
-from scores.imports.columns import FAMILY, METADATA_KEY, Columns, Fields
-from scores.imports.numbers import NumberReader
-from scores.imports.options import Options
+from scores.imports.columns import FAMILY, METADATA_KEY, Columns
+from scores.imports.numbers import NumberReader, is_no_result
 from scores.imports.row_segments import RowSegments
+from scores.imports.sources import Checksums, Source, digest_of
 from scores.imports.sum_rows import SumRows
-from scores.imports.tables import FailedFormula, Row, Table, bad_line
+from scores.imports.tables import FailedFormula, Row, bad_line
 from scores.rules.api.refusals import Refusal, invalid
 from scores.rules.boards import segments
-from scores.rules.boards.board_rules import BoardRules
 from scores.rules.scoring.events import JournalEvent, Submission
+from scores.rules.scoring.numbers import Number
 from scores.rules.windows.periods import PERIODS, Span
 from scores.rules.windows.times import END_OF_TIME, Micros, to_text
 
@@ -40,14 +40,13 @@ class EventReader:
 
     def __init__(
         self,
-        board: BoardRules,
-        table: Table,
+        source: Source,
         rows: Iterator[Row],
-        options: Options,
         now: Micros,
         count_copy: Callable[[str], int],
         rows_before: int = 0,
     ) -> None:
+        board, table, options = source.board, source.table, source.options
         self._board, self._table, self._rows, self._options, self._now = board, table, rows, options, now
         self._count_copy, self._rows_before = count_copy, rows_before
         self.window = None if options.window is None else board.find_span(options.window, now)
@@ -55,15 +54,20 @@ class EventReader:
             raise invalid("window", "is required with --totals, to say which window the totals are of")
         self._skipped_periods = self._periods_left_out(self.window) if self.window else None
         self._segments = RowSegments(board, options.segment)
-        header_line, self._header = next(rows)
-        self.columns = Columns(Fields(board, options.columns), header_line, self._header)
+        header_line, headings, first_row = source.read_header()
+        _, self._header = next(rows)
+        order_counts = board.scoring.by_time_alone or board.ties == "first" or board.moves_players
+        time_decides = self.window is None or (order_counts and not options.totals)
+        self.columns = Columns(source.fields, header_line, headings, first_row, time_decides)
+        self.headings_digest, self.checksums = digest_of(headings), Checksums(self.columns)
+        self.without_result, self._first_without_result = 0, 0
         self._odd_id: tuple[int, str] | None = None
         self._tiebreaks = [tiebreak.name for tiebreak in board.tiebreaks]
-        self._numbers = NumberReader(table.separator, options.decimal_mark, self._number_cells)
+        self._numbers = NumberReader(table.separator, options.decimal_mark, self._cells_of)
         self._readers: dict[str, Callable[[object], Any]] = {
             "user_id": cells.identifier,
             "event_id": cells.identifier,
-            "points": self._numbers.of_column(board.decimals, board.format),
+            "points": self._numbers.of_column("points", board.decimals, board.format),
             "occurred_at": partial(dates.moment, calendar=board.calendar, order=options.date_order),
             "segment": self._segments.in_cell,
             "team": cells.identifier,
@@ -71,7 +75,7 @@ class EventReader:
             "metadata": cells.json_object,
         }
         for each in board.tiebreaks:
-            self._readers[each.name] = self._numbers.of_column(each.decimals, each.format)
+            self._readers[each.name] = self._numbers.of_column(each.name, each.decimals, each.format)
         self._families = [field for field in self.columns.places if field.startswith(FAMILY)]
         for field in self._families:
             self._readers[field] = partial(RowSegments.in_family, field.removeprefix(FAMILY))
@@ -81,9 +85,16 @@ class EventReader:
         # The header comes again where files were joined.
         for earlier, (line, row) in enumerate(row for row in self._rows if row[1] != self._header):
             filled = self.columns.pick(line, row)
+            self.checksums.add(row)
+            if is_no_result(filled.get("points", "")):
+                self.without_result += 1
+                self._first_without_result = self._first_without_result or line
+                continue
             try:
                 entry = self._entry(self._submission(filled), earlier)
             except Refusal as refusal:
+                if not self._options.keep_sum_row:
+                    sum_rows.see_unreadable(line, row, self._units(filled), has_player="user_id" in filled)
                 raise self.at_line(line, refusal) from None
             if not self._options.keep_sum_row:
                 has_details = "occurred_at" in filled or "event_id" in filled or self.columns.has_rank(row)
@@ -98,6 +109,9 @@ class EventReader:
     def notes(self) -> list[str]:
         """What was read in a way that the file's author may not expect."""
         notes = []
+        if self.without_result:
+            count, first = self.without_result, self._first_without_result
+            notes.append(f"Rows with no result, which add no event: {count:,}, the first on line {first}.")
         if self.columns.unknown:
             notes.append(f"Columns left out, as they hold no field: {', '.join(self.columns.unknown)}.")
         if absent := [name for name in self._tiebreaks if name not in self.columns.places]:
@@ -120,8 +134,15 @@ class EventReader:
             cause += f". If the column holds something else, leave it out with --column {field}="
         return bad_line(line, cause, self.columns.headings.get(field, field), refusal.code)
 
-    def _number_cells(self) -> Iterator[object]:
-        places = [at for field, at in self.columns.places.items() if field in ("points", *self._tiebreaks)]
+    def _units(self, filled: Mapping[str, object]) -> int:
+        """Roughly, of a row that is not an event."""
+        with suppress(ValueError, ArithmeticError):
+            if isinstance(points := self._readers["points"](filled["points"]), Number):
+                return round(points * 10**self._board.decimals)
+        return 0
+
+    def _cells_of(self, fields: Iterable[str]) -> Iterator[object]:
+        places = [self.columns.places[field] for field in fields if field in self.columns.places]
         # A line that cannot be read is refused when its turn comes.
         with suppress(Refusal), closing(self._table.rows()) as rows:
             yield from (row[place] for _, row in rows for place in places if place < len(row))

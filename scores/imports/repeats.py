@@ -1,10 +1,13 @@
-"""Rows without a time or an id that equal events in the ledger: the same file again, or new results?"""
+"""Compares a file with the board's earlier imports: is it one of them again, or are these new results?"""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
+from operator import attrgetter
+from typing import Any
 
+from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from scores.imports.options import Repeats
@@ -12,28 +15,70 @@ from scores.imports.reader import is_anonymous
 from scores.imports.staging import Line, Staging
 from scores.imports.tables import bad_line
 from scores.ledger import history
-from scores.models import AuditEntry, ImportRun
+from scores.models import AuditEntry, Event, ImportRun
+from scores.rules.api.refusals import invalid
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.scoring.events import event_digest
 from scores.rules.windows.times import to_datetime
 from stores import bulk
 
 
-class RepeatedRows:
-    """Those of a file's `Staging.repeats` that another file brought."""
+class EarlierImports:
+    """Those that have not been undone."""
 
-    def __init__(self, board: BoardRules, staging: Staging, fingerprint: str, rows: int) -> None:
+    def __init__(self, board: BoardRules) -> None:
+        self._board = board
+        self.runs = list(ImportRun.standing(board.id).order_by("position"))
+
+    def at(self, position: int) -> ImportRun | None:
+        """A board's imports run one at a time, so an event came with the last that began before it."""
+        begun = bisect_right(self.runs, position, key=attrgetter("position"))
+        return self.runs[begun - 1] if begun else None
+
+    def that_brought(self, events: QuerySet[Event]) -> set[int]:
+        """Any of these events."""
+        times = set(events.values_list("received_at", flat=True).distinct()) if self.runs else ()
+        return {run.number for run in self.runs if run.received_at in times}
+
+    def fingerprint(self, of_events: int, left_out: int) -> str:
+        """Two rounds may have the same events, and differ only in a column that is left out."""
+        plain, distinct = (f"{each:024x}"[-24:] for each in (of_events, of_events + left_out))
+        theirs = {run.traits.get("left_out") for run in self.runs if run.fingerprint == plain}
+        differs = theirs and all(theirs) and left_out not in theirs
+        return distinct if differs or any(run.fingerprint == distinct for run in self.runs) else plain
+
+    def refuse_other_reading(self, fingerprint: str, traits: Mapping[str, Any]) -> None:
+        """Of a file whose players or points were imported already, unless into another window or segment."""
+        if any(run.fingerprint == fingerprint for run in self.runs):
+            return
+        for run in self.runs:
+            same = {name for name, value in traits.items() if run.traits.get(name) == value}
+            elsewhere = any(traits[each] and run.traits.get(each) for each in {"window", "segment"} - same)
+            if "rows" in same and same & {"user_id", "points"} and not elsewhere:
+                raise invalid(
+                    "file",
+                    f"was already imported, with other columns or options, as import {run.number}."
+                    f" Take that back first with undo_import {self._board.slug} {run.number},"
+                    " or use --again if this reading gives other results",
+                )
+
+
+class RepeatedRows:
+    """Those of a file's `Staging.repeats` that another file brought. They have neither a time nor an id."""
+
+    def __init__(
+        self, board: BoardRules, staging: Staging, earlier: EarlierImports, fingerprint: str, rows: int
+    ) -> None:
         self._board, self._staging, self._fingerprint, self._rows = board, staging, fingerprint, rows
-        runs = ImportRun.objects.filter(board_id=board.id).order_by("position")
-        self._runs = list(runs.values_list("position", "fingerprint", "repeats"))
+        self._earlier, self._runs = earlier, earlier.runs
 
     def decide(self, asked: Repeats | None) -> str:
         """`skip` or `count`, or nothing if there are none. What was decided for these rows before stands."""
-        if any(repeats == "count" for _, _, repeats in self._runs):
+        if any(run.repeats == "count" for run in self._runs):
             self._match_counted_copies()
         if (first := next(self._of_other_files(), None)) is None:
             return ""
-        earlier = (repeats for _, fingerprint, repeats in self._runs if fingerprint == self._fingerprint)
+        earlier = (run.repeats for run in self._runs if run.fingerprint == self._fingerprint)
         if decided := next(filter(None, earlier), None):
             return decided
         if self._was_imported_unrecorded():
@@ -83,15 +128,14 @@ class RepeatedRows:
                 yield line, entry
 
     def _file_of(self, position: int) -> str | None:
-        """A board's imports run one at a time, so an event came with the last that began before it."""
-        begun = bisect_right(self._runs, position, key=lambda run: run[0])
-        return self._runs[begun - 1][1] if begun else None
+        run = self._earlier.at(position)
+        return run and run.fingerprint
 
     def _was_imported_unrecorded(self) -> bool:
         """Format 1 kept no runs. Of a file, it kept only the number of rows."""
         imports = AuditEntry.objects.filter(board_id=self._board.id, action=AuditEntry.Action.IMPORT)
-        if self._runs:
-            imports = imports.filter(at__lt=to_datetime(self._runs[0][0]))
+        if first := ImportRun.objects.filter(board_id=self._board.id).order_by("position").first():
+            imports = imports.filter(at__lt=to_datetime(first.position))
         return (
             self._staging.counts() == (0, 0)
             and all(self._file_of(position) is None for _, _, position in self._staging.repeats())

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import json, msgpack
 
 from scores.rules.scoring.events import JournalEvent
+from scores.rules.windows.times import END_OF_TIME, Micros
 
 Line = tuple[int, JournalEvent]
 
@@ -15,9 +16,12 @@ _SCHEMA = """
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -32000;
     CREATE TABLE copies (content TEXT PRIMARY KEY, count INTEGER) WITHOUT ROWID;
-    CREATE TABLE events (line INTEGER, digest TEXT UNIQUE, user_id TEXT, windows TEXT, size REAL, entry BLOB);
+    CREATE TABLE events (
+        line INTEGER, digest TEXT UNIQUE, user_id TEXT, windows TEXT, size REAL, at INTEGER, entry BLOB
+    );
     CREATE INDEX by_line ON events (line);
     CREATE TABLE repeats (line INTEGER PRIMARY KEY, position INTEGER, entry BLOB);
+    CREATE TABLE spellings (field, look, text, line, PRIMARY KEY (field, look, text)) WITHOUT ROWID;
     CREATE TABLE totals (
         user_id TEXT, segment TEXT, line INTEGER, place INTEGER, entry BLOB, PRIMARY KEY (user_id, segment)
     ) WITHOUT ROWID;
@@ -38,12 +42,23 @@ class Staging:
         query = "INSERT INTO copies VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count"
         return self._db.execute(query, [content]).fetchone()[0]
 
+    def add_spellings(self, spellings: Iterable[tuple[str, str, str, int]]) -> None:
+        """Each is a field, how a value of it looks, the value, and its line."""
+        self._db.executemany("INSERT OR IGNORE INTO spellings VALUES (?, ?, ?, ?)", spellings)
+
+    def first_lookalikes(self) -> tuple[str, str, int, str, int] | None:
+        """A field, and two values that differ but look the same, each with its first line."""
+        return self._db.execute(
+            "SELECT field, a.text, a.line, b.text, b.line FROM spellings a JOIN spellings b"
+            " USING (field, look) WHERE a.text != b.text AND a.line <= b.line ORDER BY b.line LIMIT 1"
+        ).fetchone()
+
     def add(self, line: int, entry: JournalEvent) -> Line | None:
         """If an earlier line has the entry's id, that line and its entry instead."""
         size = max(map(abs, (entry.points, *entry.tiebreaks)))
         windows = json.encode(entry.window_ids).decode()
-        row = (line, entry.digest, entry.user_id, windows, size, msgpack.encode(entry))
-        if self._db.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?)", row).rowcount:
+        row = (line, entry.digest, entry.user_id, windows, size, entry.occurred_at, msgpack.encode(entry))
+        if self._db.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", row).rowcount:
             return None
         return next(self._select("WHERE digest = ?", [entry.digest]))
 
@@ -60,6 +75,9 @@ class Staging:
         """Of the events, and of the lines that they come from."""
         return self._db.execute("SELECT COUNT(*), COUNT(DISTINCT line) FROM events").fetchone()
 
+    def earliest(self) -> Micros:
+        return self._db.execute("SELECT COALESCE(MIN(at), ?) FROM events", [END_OF_TIME]).fetchone()[0]
+
     def has_line(self, line: int) -> bool:
         return self._db.execute("SELECT 1 FROM events WHERE line = ?", [line]).fetchone() is not None
 
@@ -75,13 +93,23 @@ class Staging:
             "SELECT value, user_id, SUM(size) FROM events, json_each(windows) GROUP BY 1, 2 ORDER BY 1, 2"
         )
 
-    def add_repeat(self, line: int, entry: JournalEvent, position: int) -> None:
-        self._db.execute("INSERT INTO repeats VALUES (?, ?, ?)", (line, position, msgpack.encode(entry)))
+    def add_repeat(self, line: int, entry: JournalEvent | None, position: int) -> None:
+        """A row that equals the ledger's event at this position. Only one that may be new needs its entry."""
+        self._db.execute(
+            "INSERT OR REPLACE INTO repeats VALUES (?, ?, ?)",
+            (line, position, entry and msgpack.encode(entry)),
+        )
 
     def repeats(self) -> Iterator[tuple[int, JournalEvent, int]]:
-        """Each with the position of the event in the ledger that it equals."""
-        rows = self._db.execute("SELECT line, entry, position FROM repeats ORDER BY line")
+        rows = self._db.execute(
+            "SELECT line, entry, position FROM repeats WHERE entry NOT NULL ORDER BY line"
+        )
         return ((line, _decode(entry), position) for line, entry, position in rows)
+
+    def skipped_for(self) -> Iterator[int]:
+        """The positions of the events because of which a row adds nothing."""
+        query = "SELECT position FROM repeats WHERE line NOT IN (SELECT line FROM events)"
+        return (position for (position,) in self._db.execute(query))
 
     def add_total(
         self, line: int, place: int, entry: JournalEvent, segments: Iterable[str]

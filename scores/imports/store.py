@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import PurePath
 from typing import IO
 
+from django.db.models import Sum
+
 from players import erased_ids, profiles
 from scores.actions.publishing import schedule
 from scores.actions.publishing.publish import publish_if_due
@@ -15,21 +17,21 @@ from scores.actions.sync.repair import repair_marked_players
 from scores.background import leases
 from scores.imports import unfinished, uploads
 from scores.imports.check import Report, check, published_among
-from scores.imports.columns import Fields, headings_of
+from scores.imports.columns import as_arguments
 from scores.imports.options import Options
 from scores.imports.reader import EventReader
+from scores.imports.sources import Source
 from scores.imports.staging import Staging
-from scores.imports.tables import Table
 from scores.ledger import folding
 from scores.ledger.amend import Amendment, amend
-from scores.models import AuditEntry, ImportRun, Job
+from scores.models import AuditEntry, Correction, ImportRun, Job
 from scores.queries.history.unfinished_imports import of_board, waiting_ids
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.progress import Progress, no_progress, part_of
 from scores.rules.scoring.events import EventFingerprint, JournalEvent, user_digest
 from scores.rules.text.lists import listed
 from stores import bulk, clock, sql
-from stores.errors import Unavailable
+from stores.errors import MustWait, Unavailable
 from stores.outages import skipped_in_outage
 
 NO_OPTIONS = Options()
@@ -42,15 +44,11 @@ WAIT_SECONDS = 600
 class _Import:
     board: BoardRules
     report: Report
+    record: ImportRun
     filename: str
     actor: str
     lease: leases.Held
     job: Job | None
-
-
-def read_headings(board: BoardRules, file: IO[bytes], filename: str, options: Options) -> list[str]:
-    with closing(Table(file, filename, Fields(board, options.columns).is_header).rows()) as rows:
-        return list(headings_of(next(rows)[1]).values())
 
 
 def check_file(
@@ -61,7 +59,7 @@ def check_file(
     progress: Progress = no_progress,
 ) -> Report:
     """What importing the file would do. Stores nothing."""
-    with _checked(board, file, filename, options, progress) as (report, _):
+    with _checked(board, file, filename, options, progress) as (report, _, _):
         if report.resumes:
             report.notes.append("Importing this file finishes an import that was cut short.")
         return report
@@ -80,9 +78,13 @@ def import_file(
     """A `job` does not wait for another import, since other jobs need its thread."""
     with (
         leases.hold(leases.of_import(board), wait_seconds=0 if job else WAIT_SECONDS) as lease,
-        _checked(board, file, filename, options, part_of(progress, 0, 0.3)) as (report, staging),
+        _checked(board, file, filename, options, part_of(progress, 0, 0.3), recall=not job) as (
+            report,
+            record,
+            staging,
+        ),
     ):
-        run = _Import(board, report, PurePath(filename).name, actor, lease, job)
+        run = _Import(board, report, record, PurePath(filename).name, actor, lease, job)
         _store(run, staging, part_of(progress, 0.3, 0.7))
         published_before = set(report.already_published)
         published_before.update(published_among(board, sorted(waiting_ids(of_board(board.id)))))
@@ -102,16 +104,27 @@ def import_file(
 
 @contextmanager
 def _checked(
-    board: BoardRules, file: IO[bytes], filename: str, options: Options, progress: Progress
-) -> Iterator[tuple[Report, Staging]]:
-    table = Table(file, filename, Fields(board, options.columns).is_header)
+    board: BoardRules,
+    file: IO[bytes],
+    filename: str,
+    options: Options,
+    progress: Progress,
+    recall: bool = True,
+) -> Iterator[tuple[Report, ImportRun, Staging]]:
+    """The run is not saved yet. A job does not `recall` columns, since its preview has settled them."""
+    if Correction.unfinished().filter(board=board.id, undoes_import__isnull=False).exists():
+        raise MustWait(f"An import into board {board.slug} is being undone, which must end first.")
+    source = Source(board, file, filename, options)
+    if remembered := source.remembered_columns() if recall else {}:
+        source = source.with_columns(remembered)
     # A journal that is out of reach meets the ledger's unique ids later.
     skipped_in_outage(persist)(board.all_partitions())
-    with closing(Staging()) as staging, closing(table.rows(progress)) as rows:
-        reader = EventReader(
-            board, table, rows, options, clock.now(), staging.count_copy, _rows_so_far(board)
-        )
+    with closing(Staging()) as staging, closing(source.table.rows(progress)) as rows:
+        now = clock.now()
+        reader = EventReader(source, rows, now, staging.count_copy, _rows_so_far(board))
         report = check(board, reader, options, staging)
+        if used := {field: name for field, name in remembered.items() if name}:
+            report.notes.insert(0, f"Read as the last file with these headings was: {as_arguments(used)}")
         if report.already_published:
             outcome = (
                 "A new version follows by itself, as the board's corrections are automatic."
@@ -119,13 +132,30 @@ def _checked(
                 else "The standings stay as they are until staff review and publish the changes."
             )
             report.notes.append(f"Already published: {listed(report.already_published)}. {outcome}")
-        yield report, staging
+        record = ImportRun(
+            board_id=board.id,
+            fingerprint=report.fingerprint,
+            repeats=report.repeats,
+            received_at=now,
+            earliest=report.earliest,
+            rows=report.rows,
+            headings=reader.headings_digest,
+            columns={field: reader.columns.places.get(field) for field in source.fields.chosen},
+            traits=report.traits,
+            builds_on=sorted(report.builds_on),
+        )
+        yield report, record, staging
 
 
 def _rows_so_far(board: BoardRules) -> int:
-    """From the audit log, which has the imports of format 1 too."""
+    """From the audit log, which has the imports of format 1 too. A resumed import dates its rows anew."""
     imports = AuditEntry.objects.filter(board_id=board.id, action=AuditEntry.Action.IMPORT)
-    return sum(details.get("rows", 0) for details in imports.values_list("details", flat=True))
+    resumed = ImportRun.objects.filter(board_id=board.id, resumes__isnull=False).aggregate(
+        rows=Sum("rows", default=0)
+    )
+    return resumed["rows"] + sum(
+        details.get("rows", 0) for details in imports.values_list("details", flat=True)
+    )
 
 
 def _store(run: _Import, staging: Staging, progress: Progress) -> None:
@@ -175,11 +205,17 @@ def _record_start(run: _Import, amendment: Amendment, position: int) -> None:
     """With the first rows, so that an import which is cut short is on record too."""
     board, report = run.board, run.report
     unfinished.begin(board, report.fingerprint, report.windows, run.filename, run.actor, run.job)
-    ImportRun.objects.create(
-        board_id=board.id, position=position, fingerprint=report.fingerprint, repeats=report.repeats
-    )
-    counts = {"rows": report.rows, "new": report.new, "windows": listed(report.windows)}
-    amendment.record(AuditEntry.Action.IMPORT, board=board, details={"file": run.filename, **counts})
+    record = run.record
+    record.pk, record.position = None, position  # its transaction may be tried again
+    same_file = ImportRun.standing(board.id).filter(fingerprint=report.fingerprint).order_by("pk")
+    if report.resumes and (cut_short := same_file.last()):
+        record.resumes = cut_short.number
+    record.save()
+    report.number = record.number
+    if not record.resumes:
+        counts = {"rows": report.rows, "new": report.new, "windows": listed(report.windows)}
+        details = {"file": run.filename, "import": record.pk, **counts}
+        amendment.record(AuditEntry.Action.IMPORT, board=board, details=details)
 
 
 @skipped_in_outage

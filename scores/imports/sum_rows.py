@@ -1,5 +1,7 @@
 """Tells a row that adds up the others from a player's."""
 
+from collections.abc import Sequence
+
 from scores.imports.tables import bad_line
 from scores.rules.api.refusals import Refusal
 from scores.rules.boards.board_settings import column_letters
@@ -41,6 +43,14 @@ class SumRows:
         self._suspect = line if is_suspect else None
         self._total += entry.points
         self._scoring_rows += entry.points != 0
+
+    def see_unreadable(self, line: int, cells: Sequence[object], points: int, *, has_player: bool) -> None:
+        """A row of totals seldom has all that an event needs, and that is not what is wrong with it."""
+        is_sum = self._scoring_rows > 0 and _is_rounded_sum(points, self._total, self._scoring_rows)
+        texts = [cell for cell in cells if isinstance(cell, str) and cell]
+        is_labelled = any(map(_has_label, texts)) if is_sum else any(map(_is_label, texts[:1]))
+        if is_labelled or (is_sum and self._scoring_rows > 1 and not has_player):
+            raise _refusal(line, "above" if self._scoring_rows else "below")
 
     def end(self) -> None:
         self._check_first()

@@ -5,11 +5,12 @@ import io
 import re
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import datetime, time, timedelta
 from itertools import islice
 from typing import IO, Any
 
+from scores.imports.headings import likeness_to_header
 from scores.rules.api.refusals import Code, Refusal, invalid
 from scores.rules.progress import Progress, no_progress
 
@@ -38,13 +39,23 @@ def bad_line(line: int, cause: str, column: str | None = None, code: Code = Code
 class Table:
     """If no line `is_header`, the likeliest is taken for it, so that its headings can be offered."""
 
-    def __init__(self, file: IO[bytes], filename: str, is_header: Callable[[Sequence[object]], bool]) -> None:
+    def __init__(
+        self,
+        file: IO[bytes],
+        filename: str,
+        is_header: Callable[[Sequence[object]], bool],
+        sheet: str | None = None,
+    ) -> None:
         if filename.lower().endswith((".xls", ".ods", ".numbers")):
             raise invalid("file", "is in a format that cannot be read; save it as xlsx or CSV UTF-8")
-        self._file, self._is_header = file, is_header
+        self._file, self._is_header, self._sheet = file, is_header, sheet
         self._is_workbook = filename.lower().endswith((".xlsx", ".xlsm"))
         self.separator: str | None = None
         """Known once the header is read. A workbook has none."""
+        self.sheets: list[str] = []
+        """A workbook's, known once it is opened."""
+        if sheet and not self._is_workbook:
+            raise invalid("file", "is not an xlsx workbook, so --sheet does not apply")
 
     def rows(self, progress: Progress = no_progress) -> Generator[Row]:
         """The header, then each row that is not empty. One reading may be made in the middle of another."""
@@ -60,6 +71,12 @@ class Table:
                         yield line, cells
         finally:
             file.seek(interrupted_at)
+
+    def other_cells(self) -> Iterator[Any]:
+        """Those of a workbook that has several sheets, of which `rows` reads only one."""
+        if len(self.sheets) > 1:
+            with self._workbook() as sheets:
+                yield from (cell for sheet in sheets for _, row in _sheet_rows(sheet) for cell in row)
 
     def _csv_rows(self) -> Generator[Row]:
         text = io.TextIOWrapper(self._file, encoding="utf-8-sig", newline="")
@@ -94,40 +111,50 @@ class Table:
         return _likeliest(candidates)
 
     def _xlsx_rows(self) -> Generator[Row]:
+        with self._workbook() as sheets:
+            self.sheets = [sheet.title for sheet in sheets]
+            sheet, (header_line, _) = self._xlsx_header(
+                [sheets[self._sheet_place()]] if self._sheet else sheets
+            )
+            yield from islice(_sheet_rows(sheet), header_line - 1, None)
+
+    @contextmanager
+    def _workbook(self) -> Iterator[list[Any]]:
         from openpyxl import load_workbook  # slow to import, and every process loads this module
 
         try:
             with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it drops
                 workbook = load_workbook(self._file, read_only=True, data_only=True, keep_links=False)
             with closing(workbook):
-                sheet, (header_line, _) = self._xlsx_header(workbook.worksheets)
-                yield from islice(_sheet_rows(sheet), header_line - 1, None)
+                yield workbook.worksheets
         except Refusal:
             raise
         except Exception as error:  # openpyxl passes on whatever zip, zlib or XML raise
             raise invalid("file", f"is not a readable xlsx workbook ({error})") from None
 
+    def _sheet_place(self) -> int:
+        """By its name, or after a # by its number."""
+        for place, title in enumerate(self.sheets):
+            if str(self._sheet).casefold() in (title.casefold(), f"#{place + 1}"):
+                return place
+        raise invalid("file", f"has no sheet {self._sheet!r}, only {', '.join(map(repr, self.sheets))}")
+
     def _xlsx_header(self, sheets: Iterable[Any]) -> tuple[Any, Row]:
         candidates = [(sheet, row) for sheet in sheets for row in islice(_sheet_rows(sheet), HEADER_WITHIN)]
-        headers: dict[Any, Row] = {}
-        for sheet, row in candidates:
-            if self._is_header(row[1]):
-                headers.setdefault(sheet, row)
-        if len(headers) > 1:
-            titles = ", ".join(repr(sheet.title) for sheet in headers)
-            raise invalid("file", f"has scores on several sheets ({titles}); save each as its own file")
-        return headers.popitem() if headers else _likeliest(candidates)
+        headers = [each for each in candidates if self._is_header(each[1][1])]
+        plain = headers or [each for each in candidates if likeness_to_header(each[1][1])[0] > 1]
+        if len(titles := dict.fromkeys(repr(sheet.title) for sheet, _ in plain)) > 1:
+            raise invalid(
+                "file", f"has scores on several sheets ({', '.join(titles)}); choose one with --sheet"
+            )
+        return headers[0] if headers else _likeliest(candidates)
 
 
 def _likeliest(candidates: Sequence[tuple[Any, Row]]) -> tuple[Any, Row]:
-    """The first of the lines that have the most cells with words in them."""
-    words = [
-        sum(isinstance(cell, str) and any(map(str.isalpha, cell)) for cell in cells)
-        for _, (_, cells) in candidates
-    ]
-    if max(words, default=0) < 2:
+    likeness = [likeness_to_header(cells) for _, (_, cells) in candidates]
+    if not any(best := max(likeness, default=())):
         raise invalid("file", f"has no header with user_id and points in its first {HEADER_WITHIN} lines")
-    return candidates[words.index(max(words))]
+    return candidates[likeness.index(best)]
 
 
 def _sheet_rows(sheet: Any) -> Iterator[Row]:

@@ -65,7 +65,13 @@ def _abandon(pk: int, reason: str, actor: str) -> None:
         board_id=unfinished.board_id,
         details={"file": unfinished.filename, "windows": listed(sorted(waiting_ids(found)))},
     )
-    if unfinished.job_id:  # or it would take the import up again
-        job = Job.objects.filter(pk=unfinished.job_id, state__in=Job.UNDER_WAY)
-        uploads.end_jobs(job, Job.State.CANCELLED, error="The import was abandoned.")
-    unfinished.delete()
+    drop(unfinished.board.rules, unfinished.fingerprint, "The import was abandoned.")
+
+
+def drop(board: BoardRules, fingerprint: str, why: str) -> None:
+    """With its job, which would take the import up again."""
+    job_pks = list(of_board(board.id).filter(fingerprint=fingerprint).values_list("job", flat=True))
+    uploads.end_jobs(
+        Job.objects.filter(pk__in=job_pks, state__in=Job.UNDER_WAY), Job.State.CANCELLED, error=why
+    )
+    finish(board, fingerprint)

@@ -10,8 +10,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from scores.imports import cells
-from scores.imports.columns import Fields
-from scores.imports.tables import Table
+from scores.imports.headings import headings_of
+from scores.imports.options import Options
+from scores.imports.sources import Source
 from scores.models import Job, UploadPiece
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.scoring.events import user_digest
@@ -46,13 +47,17 @@ def fetched(job: Job) -> Iterator[IO[bytes]]:
         yield file
 
 
+def options_of(job: Job) -> Options:
+    return Options(**{name: value for name, value in job.options.items() if name != "size"})
+
+
 @transaction.atomic
 def end_jobs(jobs: QuerySet[Job], state: Job.State, **fields: Any) -> None:
     """Their files go, and all that was kept to go with them."""
     pks = list(jobs.select_for_update().values_list("pk", flat=True))
     UploadPiece.objects.filter(job__in=pks).delete()
     Job.objects.filter(pk__in=pks).update(
-        state=state, **fields | {"sample": [], "headings": [], "erased": None}
+        state=state, **fields | {"sample": [], "headings": [], "sheets": [], "erased": None}
     )
     # Only the audit log keeps a correction's conditions from here on, where an erasure finds them.
     for job in Job.objects.filter(pk__in=pks, kind=Job.Kind.CORRECT):
@@ -103,15 +108,20 @@ def screen_small_files() -> None:
 
 def _names_any(job: Job, digests: Collection[str]) -> bool:
     """In any column, since any may name an opponent. A number counts only where user_id may be."""
-    fields = Fields(job.board.rules, job.options.get("columns", {}))
-    with fetched(job) as file, closing(Table(file, job.filename, fields.is_header).rows()) as rows:
-        header = next(rows)
-        id_places = fields.places(header[1]).get("user_id")
-        for _, row in chain([header], rows):  # a file without a header begins with a player
-            for place, cell in enumerate(row):
-                with suppress(ValueError):
-                    text = cells.text(cell)
-                    may_be_an_id = id_places is None or place in id_places or not text.isdecimal()
-                    if may_be_an_id and user_digest(text) in digests:
+    with fetched(job) as file:
+        source = Source(job.board.rules, file, job.filename, options_of(job))
+        with closing(source.table.rows()) as rows:
+            header = next(rows)
+            id_places = source.fields.places(headings_of(header[1])).get("user_id")
+            for _, row in chain([header], rows):  # a file without a header begins with a player
+                for place, cell in enumerate(row):
+                    if _is_among(cell, digests, or_as_number=id_places is None or place in id_places):
                         return True
+        return any(_is_among(cell, digests, or_as_number=False) for cell in source.table.other_cells())
+
+
+def _is_among(cell: object, digests: Collection[str], *, or_as_number: bool) -> bool:
+    with suppress(ValueError):
+        text = cells.text(cell)
+        return (or_as_number or not text.isdecimal()) and user_digest(text) in digests
     return False

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from players.models import Player
 from scores.ledger import event_rows, history, lookups, seats, totals
@@ -22,8 +22,9 @@ from scores.models import (
     UncountedPlayer,
 )
 from scores.rules.boards.board_rules import BoardRules
-from scores.rules.limits import PARTITIONS
+from scores.rules.limits import EVENT_ID_LENGTH, PARTITIONS
 from scores.rules.scoring.corrections import Verdict
+from scores.rules.scoring.events import event_digest
 from stores import bulk
 
 
@@ -44,6 +45,16 @@ def set_verdicts(
     uncounted = [(event, new.state) for event, new in changes if new.state != counted]
     bulk.insert(UncountedEvent, columns, [(board.id, state, event.id) for event, state in uncounted])
     totals.note_uncounted((event.player_id, board.id, event.segment) for event, _ in uncounted)
+
+
+def release_ids(board: BoardRules, events: Sequence[EventState]) -> None:
+    """They get others, so that their own can be used again."""
+    rows = []
+    for event in events:
+        new = f"undone-{event.id}-{event.event_id or ''}"[:EVENT_ID_LENGTH]
+        rows.append((event.event_id and new, bytes.fromhex(event_digest(board, new)), event.id))
+    with connection.cursor() as cursor:
+        cursor.executemany("UPDATE scores_event SET event_id = %s, digest = %s WHERE id = %s", rows)
 
 
 def remove_personal_data(player: Player, after: int = 0) -> None:

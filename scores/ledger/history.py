@@ -163,7 +163,16 @@ def revoked_events(board: BoardRules, user_ids: Collection[str]) -> Iterator[Eve
     listed = UncountedEvent.objects.filter(
         board=board.id, state=Event.State.REVOKED, event__player__user_id__in=user_ids
     )
+    listed = listed.exclude(Exists(CorrectedEvent.of_undone_imports().filter(event=OuterRef("event"))))
     return (each.event for each in listed.select_related("event__player"))
+
+
+def at_positions(board: BoardRules, positions: Collection[int]) -> QuerySet[Event]:
+    return Event.objects.filter(board=board.id, position__in=positions)
+
+
+def of_players_in(board: BoardRules, span: Span, user_ids: Collection[str]) -> QuerySet[Event]:
+    return _in_window(board, span).filter(player__user_id__in=user_ids)
 
 
 def pruned_totals(board: BoardRules, player: Player) -> QuerySet[PrunedTotal]:

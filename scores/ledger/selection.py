@@ -7,12 +7,12 @@ from itertools import starmap
 from typing import NamedTuple
 
 from django.core.exceptions import EmptyResultSet
-from django.db.models import F, QuerySet, Value
+from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import StrIndex
 from django.db.models.lookups import GreaterThan
 
 from scores.ledger.search import counts_in
-from scores.models import CorrectedEvent, Event, EventWithProof
+from scores.models import CorrectedEvent, Event, EventWithProof, ImportRun
 from scores.rules import limits
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.segments import TEAMS
@@ -72,6 +72,25 @@ def matching(
 
 def last_changed_by(correction_pk: int) -> QuerySet[Event]:
     return Event.objects.filter(corrections__correction=correction_pk, corrections__is_last=True)
+
+
+def of_import(board: BoardRules, number: int) -> QuerySet[Event]:
+    """Those that its undoing has not reached."""
+    events = Event.objects.filter(board=board.id)
+    runs = list(ImportRun.objects.filter(Q(pk=number) | Q(resumes=number), board=board.id).order_by("pk"))
+    # Format 2 recorded only where a run began.
+    times = [
+        run.received_at or events.filter(position=run.position).aggregate(at=Min("received_at"))["at"]
+        for run in runs
+    ]
+    brought = events.filter(position__gte=runs[0].position, received_at__in=times)
+    return brought.exclude(Exists(CorrectedEvent.of_undone_imports().filter(event=OuterRef("pk"))))
+
+
+def revoked_for_good(event_pks: Iterable[int]) -> set[int]:
+    """Those of these whose import was undone. It may have been imported again, so they would count twice."""
+    undone, chunks = CorrectedEvent.of_undone_imports(), bulk.chunks(event_pks, bulk.IN_LIST_SIZE)
+    return {pk for pks in chunks for (pk,) in undone.filter(event__in=pks).values_list("event")}
 
 
 def by_player(

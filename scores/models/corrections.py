@@ -20,6 +20,7 @@ class Correction(Internal):
     undoes = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, db_constraint=False, related_name="undone_by"
     )
+    undoes_import = models.BigIntegerField(null=True, help_text="Its events then stay revoked for good.")
     changed = models.BigIntegerField(default=0)
     players = models.BigIntegerField(default=0)
     after_player = models.BigIntegerField(
@@ -44,3 +45,7 @@ class CorrectedEvent(Internal):
 
     class Meta(Internal.Meta):
         indexes = [models.Index(fields=["event"], name="corrected_by_event")]
+
+    @classmethod
+    def of_undone_imports(cls) -> models.QuerySet["CorrectedEvent"]:
+        return cls.objects.filter(correction__undoes_import__isnull=False)

@@ -47,10 +47,11 @@ class Job(models.Model):
     result = models.JSONField(
         default=dict, encoder=DjangoJSONEncoder, help_text="Never a player's id or name."
     )
-    # These four may quote an uploaded file, so an erasure goes through them.
+    # These five may quote an uploaded file, so an erasure goes through them.
     filename = models.CharField(max_length=255, blank=True)
     sample = models.JSONField(default=list, encoder=DjangoJSONEncoder)
     headings = models.JSONField(default=list)
+    sheets = models.JSONField(default=list)
     error = models.TextField(blank=True)
     error_code = models.CharField(max_length=32, blank=True, db_default="", help_text="As in the API.")
     created_at = models.DateTimeField("started", auto_now_add=True, db_index=True)

@@ -14,7 +14,7 @@ from scores.actions.moderation import bulk_corrections
 from scores.actions.submit import refused_events
 from scores.admin.shared.base import ConsoleAdmin, url
 from scores.imports.unfinished import begin
-from scores.models import ApiKey, AuditEntry, Checkpoint, Job, SetAside, UnfinishedImport, Webhook
+from scores.models import ApiKey, AuditEntry, Checkpoint, ImportRun, Job, SetAside, UnfinishedImport, Webhook
 from scores.queries.boards import catalog
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.scoring.corrections import Where
@@ -32,7 +32,7 @@ PERMISSIONS = {
         "add_board": "add",
         "change_board": "end",
         "delete_board": "delete",
-        "import_event": "import abandon",
+        "import_event": "import abandon undo_import",
         "correct_event": "correct",
         "rebuild_board": "verify rebuild",
     },
@@ -116,6 +116,7 @@ def addresses(api, admin, work, published):
     work()
 
     own_pks = {"dismiss": aside.pk, "abandon": UnfinishedImport.objects.get().pk}
+    own_pks["undo_import"] = ImportRun.objects.create(board_id=board_pk(), position=1).pk
     own_pks |= dict.fromkeys(["teams", "league", "segment_choices", "team_choices"], board_pk("clans"))
     pks = {
         "scores_board": board_pk(),

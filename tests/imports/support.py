@@ -3,11 +3,10 @@ from contextlib import closing
 
 from openpyxl import Workbook
 
-from scores.imports.columns import Fields
 from scores.imports.options import Options
 from scores.imports.reader import EventReader
+from scores.imports.sources import Source
 from scores.imports.staging import Staging
-from scores.imports.tables import Table
 from scores.rules.boards.board_rules import BoardRules
 
 
@@ -18,9 +17,9 @@ def read(content, filename="scores.csv", board=None, **options):
     )
     options = Options(window="2024-05", **options)
     file = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    table = Table(file, filename, Fields(rules, options.columns).is_header)
-    with closing(Staging()) as staging, closing(table.rows()) as rows:
-        reader = EventReader(rules, table, rows, options, 0, staging.count_copy)
+    source = Source(rules, file, filename, options)
+    with closing(Staging()) as staging, closing(source.table.rows()) as rows:
+        reader = EventReader(source, rows, 0, staging.count_copy)
         return [entry for _, entry in reader], reader.notes
 
 

@@ -46,7 +46,7 @@ def test_signs_and_the_ends_of_the_range():
 
 
 @pytest.mark.parametrize(
-    "cell", ["1.200", "1.000", "1,5", "0,500", "1,20", "1.2E+06", "5%", "9" * 5000, "1:23", "1,2,3", "-"]
+    "cell", ["1.200", "1.000", "1,5", "0,500", "1,20", "1.2E+06", "5%", "9" * 5000, "1:23", "1,2,3", "--5"]
 )
 def test_a_doubtful_number_is_refused(cell):
     with pytest.raises(Refusal, match=r"ambiguous|integer|rounded|between|is a duration"):
@@ -103,13 +103,53 @@ def test_a_workbooks_floats_lose_their_noise_and_nothing_else():
 
 
 def test_durations():
-    cells = ["1:23.456", "59.9", "1:02:03", "01:23,4", "75:00", "-0:01.5"]
+    cells = ["1:23.456", "59.9", "1:02:03.0", "01:23,4", "75:00", "-0:01.5"]
     assert units(cells, **LAPS) == [83_456, 59_900, 3_723_000, 83_400, 4_500_000, -1_500]
     cells = [time(0, 1, 23, 456_000), timedelta(hours=26), 59.9, "1:23.456"]
     assert units_in_workbook(cells, [("B2", "mm:ss.000")], **LAPS) == [83_456, 93_600_000, 59_900, 83_456]
 
 
-@pytest.mark.parametrize("cell", ["1:60", "1:2", "1:23:456", "1:75:00", "1.23.456", "9:10am", "1:23.4567"])
+def test_other_spellings_of_a_duration():
+    cells = [
+        "1m33.2s",
+        "1M 33,2S",
+        "93.2s",
+        "1'33.2\"",
+        "1\u203233\u20332",
+        "1min33s200ms",
+        "1m33.2",
+        "1:33:200",
+    ]
+    assert units(cells, **LAPS) == [93_200] * len(cells)
+    assert units(["2:39:340", "1h 2m 3s", "2m", "1:02:03:004"], **LAPS) == [
+        159_340,
+        3_723_000,
+        120_000,
+        3_723_004,
+    ]
+
+
+def test_three_parts_are_hours_unless_the_column_suggests_hundredths():
+    assert units(["1:29:20", "59:58", "1:30:00.5"], **LAPS) == [5_360_000, 3_598_000, 5_400_500]
+    for cells, line in ((["1:29:20", "1:30.500"], 2), (["59.9", "1:29:20"], 3), (["1:29:20", "1:30:500"], 2)):
+        with pytest.raises(
+            Refusal, match=f"line {line}, .* ambiguous .* 1:29:20.0 if it has hours, or 1:29.20"
+        ):
+            units(cells, **LAPS)
+
+
+def test_noise_in_text_gives_the_same_event_as_the_number_meant():
+    for noisy, meant, decimals in (("398.84000000000003", "398.84", 2), ("83.45600128173828", "83.456", 3)):
+        one, other = (
+            read(f"user_id,points\na,{each}", board={"decimals": decimals}) for each in (noisy, meant)
+        )
+        assert one == other
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["1:60", "1:2", "1:23:4567", "1m75s", "1h30", "1:29:75", "1:75:00", "1.23.456", "9:10am", "1:23.4567"],
+)
 def test_a_doubtful_duration_is_refused(cell):
     with pytest.raises(Refusal, match=r"must be a duration|at most 3 decimal"):
         units([cell], **LAPS)

@@ -61,7 +61,7 @@ def test_what_may_surprise_is_noted():
         ("user_id,points,Timestamp", "column Timestamp: .* rename it to occurred_at"),
         ("user_id,points,evnt_id", "column evnt_id: .* rename it to event_id"),
         ("user_id,points,score", "column score: holds points, as column points does"),
-        ("user_id,points\na,1,200", "line 2, column 3: '200' has no heading"),
+        ("user_id,points\na,1,200", "line 2, column C: '200' has no heading"),
         ('user_id,points,proof_ref\na,1,"x\ny"\n\nb,x', "line 5, column points"),
         ('user_id,points\n"a,1\nb,2', "line 2: is not valid CSV"),
         (b"user_id,points\na,1\nZo\xeb,1", "line 3: is not UTF-8"),
@@ -235,6 +235,75 @@ def test_unix_times_are_read_when_asked_for():
 def test_a_total_may_be_rounded_or_have_a_longer_label(rows, line):
     with pytest.raises(Refusal, match=rf"line {line}: is the total .* --keep-sum-row"):
         read("user_id,points\n" + rows.replace("/", "\n"), board={"decimals": 1})
+
+
+@pytest.mark.parametrize("last", ["Total,8,all", ",8,", ",8,Total", "Season total,8,-", "Total,8 pts,"])
+def test_a_row_of_totals_is_named_as_one_even_if_it_is_no_event(last):
+    with pytest.raises(Refusal, match="line 4: is the total"):
+        read(f"user_id,points,occurred_at\na,5,2024-05-02\nb,3,2024-05-03\n{last}")
+
+
+def test_a_spreadsheets_serial_date_is_named_as_one():
+    for order in (None, "unix"):
+        with pytest.raises(ValueError, match="serial number for 2024-05-14, use --dates serial"):
+            moment("45426.5", order)
+    assert moment(45426, "serial") == moment("20240514") == moment("2024-05-14")
+    assert moment("45426,545139", "serial") == moment("2024-05-14 13:05")
+
+
+def test_a_column_is_named_by_its_letter():
+    for content in (",Points\nann,5", "Results\n;Points;\nann;5;", ",Points,,Car\nann,5,fast,red"):
+        with pytest.raises(Refusal, match=r"with --column user_id=A$"):
+            read(content)
+        (entry,), _ = read(content, columns={"user_id": "A"})
+        assert (entry.user_id, entry.points) == ("ann", 5)
+    table = ",F,A,Pts\nLeeds,3,1,9"
+    with pytest.raises(Refusal, match=r"--column user_id='\$A' --column points=Pts$"):
+        read(table)
+    with pytest.raises(Refusal, match="column C: holds user_id"):
+        read(table, columns={"user_id": "A", "points": "d"})
+    assert read(table, columns={"user_id": "$A", "points": "d"})[0][0].user_id == "Leeds"
+
+
+@pytest.mark.parametrize(
+    ("content", "proposed"),
+    [
+        ("Pos,Driver,Name,Lap Time\n1,a,A,5", "user_id=Driver --column points='Lap Time'"),
+        (
+            "May, as played\nName,Rating,Datum\na,5,02.05.2024",
+            "user_id=Name --column points=Rating --column occurred_at=Datum",
+        ),
+        ("Player,Score,Time\na,5,2024-05-02 10:00", "user_id=Player --column occurred_at=Time"),
+    ],
+)
+def test_plain_headings_give_a_mapping_to_paste(content, proposed):
+    with pytest.raises(Refusal, match=f"with --column {proposed}$"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("board", "heading", "field"),
+    [
+        ({"operator": "latest"}, "Date", "occurred_at"),
+        ({"ties": "first"}, "Gespielt", "occurred_at"),
+        ({"teams": True}, "Clan", "team"),
+        ({"tiebreaks": [{"name": "goal_difference"}]}, "Goal diff", "goal_difference"),
+    ],
+)
+def test_a_column_that_decides_the_result_is_left_out_only_on_purpose(board, heading, field):
+    content = f"Player,Rating,{heading}\nann,1600,{'2024-05-02' if field == 'occurred_at' else 4}"
+    columns = {"user_id": "Player", "points": "Rating"}
+    with pytest.raises(Refusal, match=f"points=Rating --column {field}='?{heading}'?$"):
+        read(content, board=board, columns=columns)
+    assert read(content, board=board, columns=columns | {field: ""})[0]
+
+
+def test_a_sheet_can_be_chosen():
+    content = workbook([["user_id", "points"], ["a", 1]], [["user_id", "points"], ["b", 2]])
+    for sheet in ("sheet2", "#3"):
+        assert read(content, "scores.xlsx", sheet=sheet)[0][0].user_id == "b"
+    with pytest.raises(Refusal, match="has no sheet 'May', only 'Sheet', 'Sheet1', 'Sheet2'"):
+        read(content, "scores.xlsx", sheet="May")
 
 
 def test_a_player_may_be_called_total():

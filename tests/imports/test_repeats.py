@@ -77,3 +77,27 @@ def test_a_decision_that_stands_against_the_option_is_explained(play):
     play(ROUND_1)
     assert not any("stands" in note for note in play(ROUND_2, repeats="skip").notes)
     assert "repeats skipped, and that stands" in play(ROUND_2, repeats="count").notes[-1]
+
+
+def test_two_rounds_with_the_same_scores_are_two_files(api, play):
+    play(ROUND_1)
+    same_scores = ROUND_1.replace(",1\n", ",2\n")
+    with pytest.raises(Refusal, match="line 2: equals a row of an earlier, different file"):
+        play(same_scores)
+    assert [play(each, repeats="count").new for each in (same_scores, same_scores, ROUND_1)] == [2, 0, 0]
+    assert api.top("cup") == [(1, "a", 30), (2, "b", 18)]
+
+
+def test_a_file_that_is_mapped_another_way_is_still_the_same_file(api, play):
+    match = "Home,Away,For,Against,Round\na,b,3,1,7\n"
+    home = {"user_id": "Home", "points": "For"}
+    number = play(match, columns=home).number
+    for other in ({"proof_ref": "Round"}, {"points": "Against"}, {"user_id": "Away"}):
+        with pytest.raises(Refusal, match=f"already imported.* undo_import cup {number}, or use --again"):
+            play(match.replace(",", ";"), columns=home | other)
+    play(match, columns={"user_id": "Away", "points": "Against"})
+    assert [play(match, columns=home | {"points": "Round"}, again=again).new for again in (True, False)] == [
+        1,
+        0,
+    ]
+    assert api.top("cup") == [(1, "a", 10), (2, "b", 1)]

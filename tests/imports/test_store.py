@@ -173,8 +173,12 @@ def test_an_import_that_is_cut_short_is_finished_by_repeating_it(api, load, monk
     monkeypatch.setattr(store, "CHUNK_SIZE", 1)
     with pytest.raises(Unavailable, match="Stopped after 1 of 4"):
         load(HISTORY, progress=fail_once_storing)
-    assert load(HISTORY).new == 3
+    resumed = load(HISTORY)
+    assert resumed.new == 3
     assert api.top(window="2024-05") == MAY
+    assert AuditEntry.objects.get(action="import").details["new"] == 4
+    call_command("undo_import", "main", resumed.number)
+    assert set(Event.objects.values_list("state", flat=True)) == {Event.State.REVOKED}
 
 
 def test_a_check_previews_the_rows_and_leaves_the_file_usable(api):

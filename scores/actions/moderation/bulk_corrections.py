@@ -31,7 +31,7 @@ from stores.outages import skipped_in_outage
 MOVERS = 10
 
 Plan = dict[str, Any]
-"""A job's options: the `action`, and either what it `undoes`, or `where`, `player` and `last_event`."""
+"""A job's options: the `action`, and what it `undoes`, an `import`, or `where`, `player` and `last_event`."""
 
 
 def plan_correction(board: BoardRules, where: Where, action: Action) -> Plan:
@@ -49,10 +49,12 @@ def plan_correction(board: BoardRules, where: Where, action: Action) -> Plan:
 
 
 def plan_undo(board: BoardRules, correction_pk: int) -> Plan:
-    if not Correction.objects.filter(board=board.id, pk=correction_pk).exists():
+    if not (correction := Correction.objects.filter(board=board.id, pk=correction_pk).first()):
         raise Refusal(
             Code.CORRECTION_NOT_FOUND, f"board {board.slug} has no such correction", "correction_id"
         )
+    if correction.undoes_import:
+        raise Refusal(Code.INVALID, "undid an import; import the file again instead", "correction_id")
     return {"action": Correction.Action.UNDO, "undoes": correction_pk}
 
 
@@ -63,6 +65,11 @@ def start_dry_run(board: BoardRules, plan: Plan, actor: str) -> Job:
 @sql.retry_races
 @transaction.atomic(durable=True)
 def start(board: BoardRules, plan: Plan, reason: str, actor: str) -> Job:
+    return enter(board, plan, reason, actor)
+
+
+def enter(board: BoardRules, plan: Plan, reason: str, actor: str) -> Job:
+    """As `start`, in the caller's transaction."""
     correction = _unsaved(board, plan)
     correction.save()
     AuditEntry.objects.create(
@@ -72,7 +79,7 @@ def start(board: BoardRules, plan: Plan, reason: str, actor: str) -> Job:
         board_id=board.id,
         player_id=plan.get("player") or None,
         correction=correction,
-        details={name: plan[name] for name in ("action", "where", "undoes") if name in plan},
+        details={name: plan[name] for name in ("action", "where", "undoes", "import") if name in plan},
     )
     options = plan | {"correction": correction.pk}
     return Job.objects.create(board_id=board.id, kind=Job.Kind.CORRECT, actor=actor, options=options)
@@ -124,7 +131,13 @@ def _on_existing_board(correction_pk: int) -> Correction:
 
 
 def _unsaved(board: BoardRules, plan: Plan) -> Correction:
-    return Correction(board_id=board.id, action=plan["action"], undoes_id=plan.get("undoes"), after_player=0)
+    return Correction(
+        board_id=board.id,
+        action=plan["action"],
+        undoes_id=plan.get("undoes"),
+        undoes_import=plan.get("import"),
+        after_player=0,
+    )
 
 
 @contextmanager
@@ -135,6 +148,8 @@ def _steps(
     where = Where.from_description(plan.get("where", {}))
     if "undoes" in plan:
         events = selection.last_changed_by(plan["undoes"])
+    elif "import" in plan:
+        events = selection.of_import(board, plan["import"])
     else:
         player_pk = plan["player"] and Player.objects.get(pk=plan["player"]).current.pk
         events = selection.matching(

@@ -11,7 +11,7 @@ from players import merges, profiles, registration
 from scores.actions.sync.persist import persist
 from scores.ledger import folding, history, selection
 from scores.ledger.amend import Amendment, amend
-from scores.ledger.edit import set_verdicts
+from scores.ledger.edit import release_ids, set_verdicts
 from scores.ledger.selection import EventState, Found
 from scores.models import Change, Correction, Event
 from scores.rules.api.refusals import Code, Refusal
@@ -47,6 +47,8 @@ def correct_one(board: BoardRules, event_id: str, action: Action, reason: str, a
         event = persist_and_get_event(board, event_id)
     if action == "confirm" and event.state == Event.State.REVOKED:
         raise Refusal(Code.EVENT_REVOKED, "is revoked; restore it before confirming it", "event_id")
+    if action == "restore" and selection.revoked_for_good([event.pk]):
+        raise Refusal(Code.EVENT_REVOKED, "came with an import that was undone; import it again", "event_id")
     return event
 
 
@@ -95,6 +97,10 @@ def changes_of(
 ) -> list[tuple[EventState, Verdict]]:
     """Those of the events that it would change now, each with what it would make of it."""
     found = list(selection.states(board, sorted(each.event_pk for each in events)))
+    if correction.undoes_import:  # also what is revoked already, so that no earlier correction brings it back
+        return [(event, event.verdict.after("revoke", sent_verified=event.verified)) for event in found]
+    for_good = selection.revoked_for_good(event.id for event in found if event.state == Event.State.REVOKED)
+    found = [event for event in found if event.id not in for_good]
     if correction.undoes_id:
         verdicts = selection.verdicts_before(correction.undoes_id, (event.id for event in found))
     else:
@@ -114,6 +120,8 @@ def apply_step(
     amendment.correction_pk = correction.pk
     with amendment.changing_events(board, player_pks):
         set_verdicts(board, correction.pk, changes)
+    if correction.undoes_import:
+        release_ids(board, [event for event, _ in changes])
     _take_names([event.id for event, new in changes if new.confirmed and not event.confirmed])
     correction.changed += len(changes)
     correction.players += len(player_pks)

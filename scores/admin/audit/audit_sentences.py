@@ -85,6 +85,8 @@ def events_of(plan: Details) -> str:
     """Those that a correction in bulk, or an undoing, is for."""
     if "undoes" in plan:
         return f"the events that correction {plan['undoes']} was the last to change"
+    if "import" in plan:
+        return f"the events of import {plan['import']}"
     where = plan["where"]
     shown = where | {
         name: to_readable(datetime.fromisoformat(where[name])) for name in {"from", "to"} & where.keys()

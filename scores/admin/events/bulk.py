@@ -64,7 +64,7 @@ def choose(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def preview_undo(request: HttpRequest, pk: int) -> HttpResponse:
-    board = get_object_or_404(Correction, pk=pk, board__deleted_at=None).board.rules
+    board = get_object_or_404(Correction, pk=pk, undoes_import=None, board__deleted_at=None).board.rules
     return _to_job(
         bulk_corrections.start_dry_run(board, bulk_corrections.plan_undo(board, pk), actor(request))
     )

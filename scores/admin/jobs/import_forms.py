@@ -1,5 +1,6 @@
 """The options of an import, as staff choose them before and after a file is checked."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -7,7 +8,8 @@ from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 from django.utils.text import capfirst
 
-from scores.imports.columns import Fields
+from scores.imports.columns import COMMAND_ADVICE, Fields
+from scores.imports.headings import letter_of, name_of
 from scores.models import Job
 from scores.rules.api.refusals import Refusal
 from scores.rules.boards.board_rules import BoardRules
@@ -51,6 +53,7 @@ class OptionsForm(forms.Form):
             "day-first": "Day first: 03/04 is 3 April",
             "month-first": "Month first: 03/04 is March 4",
             "unix": "Unix: seconds since 1970",
+            "serial": "Serial: a spreadsheet's days since 1900",
         },
     )
 
@@ -104,6 +107,17 @@ class RecheckForm(OptionsForm):
         help_text="A row that equals the sum of the others is a player's.",
     )
 
+    keep_similar_ids = forms.BooleanField(
+        label="Keep similar ids",
+        required=False,
+        help_text="Ids that differ only in what cannot be seen belong to different players.",
+    )
+    again = forms.BooleanField(
+        label="Import again",
+        required=False,
+        help_text="This file was imported before, and is now read for other results.",
+    )
+
     def __init__(self, job: Job, data: Any = None) -> None:
         super().__init__(job.board.rules, data, initial=job.options)
         if self.board.families:
@@ -113,13 +127,18 @@ class RecheckForm(OptionsForm):
         elif self.board.segments:
             segments = {"": "None"} | {segment: segment for segment in self.board.segments}
             self.fields["segment"] = _choice("Segment", segments, "For rows that name none.")
+        if job.sheets:  # by number, since a job keeps its options, and a sheet may be named after a player
+            sheets = {f"#{number}": title for number, title in enumerate(job.sheets, 1)}
+            self.fields = {"sheet": _choice("Sheet", {"": "The only one with scores"} | sheets)} | self.fields
         self.option_names = list(self.fields)
         self.event_fields = Fields(self.board, job.options.get("columns", {}))
-        self.headings = {f"column_{place}": heading for place, heading in enumerate(job.headings)}
+        self.headings = {
+            f"column_{place}": name_of(place, job.headings) for place in range(len(job.headings))
+        }
         held = {places[0]: field for field, places in self.event_fields.places(job.headings).items()}
         choices = {"": "Leave it out"} | {field: field for field in self.event_fields.names}
-        for place, (name, heading) in enumerate(self.headings.items()):
-            self.fields[name] = _choice(heading, choices)
+        for place, name in enumerate(self.headings):
+            self.fields[name] = _choice(job.headings[place] or f"Column {letter_of(place)}", choices)
             self.fields[name].initial = held.get(place)
 
     def column_fields(self) -> list[forms.BoundField]:
@@ -129,6 +148,9 @@ class RecheckForm(OptionsForm):
         return [self[name] for name in self.option_names]
 
     def clean(self) -> None:
+        if "sheet" in self.changed_data or not self.headings:  # its columns are still to be read
+            self.columns = {}
+            return
         self.columns = dict.fromkeys(self.event_fields.names, "")
         for name, heading in self.headings.items():
             if field := self.cleaned_data.get(name):
@@ -140,3 +162,25 @@ class RecheckForm(OptionsForm):
 
     def options(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in self.option_names} | {"columns": self.columns}
+
+
+_FIELD_OF_FLAG = {"dates": "date_order"}
+_FLAG = re.compile(r"--(?P<flag>[a-z][a-z-]+)(?: (?P<value>[a-z-]+))?")
+
+
+def in_console_words(message: str) -> str:
+    """The importer's advice names the command's options, for each of which the form has a control."""
+
+    def control(found: re.Match[str]) -> str:
+        flag, value = found["flag"], found["value"]
+        field = RecheckForm.base_fields.get(_FIELD_OF_FLAG.get(flag, flag.replace("-", "_")))
+        if field is None and flag != "sheet":
+            return found[0]
+        label = field.label if field else "Sheet"
+        if choice := dict(getattr(field, "choices", ())).get(value):
+            return f"“{label}: {choice.partition(':')[0]}”"
+        return f"“{label}” {value or ''}".rstrip()
+
+    message = re.sub(r"--column [\w.-]+=", "“Leave it out”", message.partition(COMMAND_ADVICE)[0])
+    message = re.sub(r"undo_import \S+ \d+", "“Undo” on the board's Import tab", message)
+    return _FLAG.sub(control, message)

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST
 from players.models import Player
 from scores.admin.boards import replays
 from scores.admin.events import bulk
-from scores.admin.jobs.import_forms import RecheckForm
+from scores.admin.jobs.import_forms import RecheckForm, in_console_words
 from scores.admin.shared.base import allowed, posted, require, show, url
 from scores.admin.shared.stale import Shown, fingerprint
 from scores.background import jobs
-from scores.imports.columns import COMMAND_ADVICE
+from scores.imports.uploads import FILE_JOBS
 from scores.models import Job
 
 Kind = Job.Kind
@@ -62,7 +62,9 @@ def show_job(request: HttpRequest, job: Job, form: RecheckForm | None = None) ->
     form = (form or RecheckForm(job)) if job.state in Job.WAITING_FOR_STAFF else None
     if not (may_act := allowed(request, PERMISSIONS[job.kind])):
         require(request, "scores.view_job")
-    job.error = job.error.partition(COMMAND_ADVICE)[0]  # the form takes its place
+    if job.kind in FILE_JOBS:
+        job.error = in_console_words(job.error)
+        job.result["notes"] = list(map(in_console_words, job.result.get("notes", ())))
     rows = job.result.get("differences", [])
     players = Player.objects.in_bulk([row[0] for row in rows if row[0]])
     differences = [

@@ -27,6 +27,7 @@ class Command(ServiceCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
         parser.add_argument("file", type=Path, help="its columns are an event's fields")
+        parser.add_argument("--sheet", help="a workbook's, by its name or as #2")
         parser.add_argument("--window", help="where rows without occurred_at count, such as 2026-05")
         parser.add_argument("--segment", help="such as eu or country:FR, for rows that name none of its kind")
         parser.add_argument(
@@ -35,7 +36,7 @@ class Command(ServiceCommand):
             action="append",
             default=[],
             metavar="FIELD=HEADING",
-            help="which heading holds a field, tie-break or family, such as user_id=Player; repeatable",
+            help="which heading or letter holds a field, such as user_id=Player or points=C; repeatable",
         )
         parser.add_argument(
             "--totals", action="store_true", help="each row is a player's score as it should be in --window"
@@ -49,7 +50,7 @@ class Command(ServiceCommand):
             "--dates",
             dest="date_order",
             choices=get_args(DateOrder),
-            help="how to read 03/04/2026, or unix for seconds since 1970",
+            help="how to read 03/04/2026, or a number: seconds since 1970, or a spreadsheet's days",
         )
         parser.add_argument(
             "--decimal-mark", choices=get_args(DecimalMark), help="how to read 1,200 or 1.200"
@@ -59,6 +60,8 @@ class Command(ServiceCommand):
             action="store_true",
             help="a row that equals the sum of the others is a player's",
         )
+        parser.add_argument("--keep-similar-ids", action="store_true", help="ids that only look alike differ")
+        parser.add_argument("--again", action="store_true", help="read an imported file for other results")
         parser.add_argument("--dry-run", action="store_true", help="check the file, and store nothing")
 
     def handle(
@@ -86,5 +89,7 @@ class Command(ServiceCommand):
             self.stdout.write(f"Windows: {listed(report.windows)}.")
         for note in report.notes:
             self.stdout.write(note)
+        if report.number:
+            self.stdout.write(f"This is import {report.number}.")
         if dry_run:
             self.stdout.write("Dry run: nothing was stored.")

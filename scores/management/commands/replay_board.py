@@ -1,4 +1,3 @@
-import time
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -7,16 +6,12 @@ from django.core.management.base import CommandError, CommandParser
 from msgspec import DecodeError, json
 
 from scores.actions.history import replay
-from scores.background import jobs, leases
 from scores.management.base import ACTOR, ServiceCommand
-from scores.models import Job
+from scores.management.running_jobs import see_through
 from scores.queries.boards import catalog, replay_trials
 from scores.rules.boards.board_settings import BoardSettings
-from scores.rules.progress import Progress
 from scores.rules.scoring.score_text import score_text
-from stores.errors import Unavailable
 
-POLL_SECONDS = 0.2
 SCHEMAS = BoardSettings.model_json_schema()["properties"]
 _decode = json.Decoder(float_hook=Decimal).decode
 
@@ -42,9 +37,7 @@ class Command(ServiceCommand):
         settings = dict(map(_setting, options["set"]))
         job = replay.request(catalog.board(slug), settings, ACTOR, reason, dry_run=dry_run)
         with self.progress_bar(f"{'Checking' if dry_run else 'Replaying'} {slug}") as progress:
-            _see_through(job, progress)
-        if job.state != Job.State.DONE:
-            raise CommandError(job.error or "The job was cancelled.")
+            see_through(job, progress)
         for name, (board, rows) in replay_trials.sides(job).items() if dry_run else ():
             self.stdout.write(f"{name.capitalize()}:")
             for row in rows:
@@ -62,18 +55,3 @@ def _setting(text: str) -> tuple[str, Any]:
         with suppress(DecodeError):
             return name, _decode(value)
     return name, [each for each in value.split(",") if each] if kind == "array" else value
-
-
-def _see_through(job: Job, progress: Progress) -> None:
-    """It does the work itself, unless a worker has got there first."""
-    while job.is_under_way:
-        try:
-            jobs.run_job(job.pk, progress)
-        except leases.Taken:
-            time.sleep(POLL_SECONDS)
-        except Unavailable as wait:
-            raise CommandError(
-                f"{wait} Job {job.pk} stays queued, and the worker will go on with it."
-            ) from wait
-        job.refresh_from_db()
-        progress(job.progress)

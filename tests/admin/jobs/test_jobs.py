@@ -1,5 +1,7 @@
+import re
 from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -13,7 +15,8 @@ from scores.models import Checkpoint, Event, Job, UploadPiece
 from scores.queries.boards import catalog
 from stores import redis
 from stores.errors import Unavailable
-from tests.admin.support import board_pk
+from tests.admin.support import as_shown, board_pk
+from tests.imports.support import workbook
 
 FILE = b"user_id,points,occurred_at\nann,3,03/04/2025\nbob,5,04/04/2025\n"
 
@@ -86,7 +89,9 @@ def test_staff_say_what_each_column_holds_without_uploading_again(api, admin, wo
     api.create_board("laps", **settings, tiebreaks=[{"name": "fuel", "decimals": 1}])
     job = admin.upload(b"Driver,Lap,Left,When\nann,83.456,1200,1715691900\n", board="laps")
     work()
-    assert "The headings found are 'Driver', 'Lap', 'Left', 'When'. Nothing" in page_of(admin, job)
+    assert "no column fuel. The headings found are 'Driver', 'Lap', 'Left', 'When'. Nothing" in page_of(
+        admin, job
+    )
     assert "Needs changes" in admin.send("scores_job_import", job.pk)  # nothing to confirm
 
     chosen = {"check_again": "", "column_0": "user_id", "column_1": "points", "column_3": "occurred_at"}
@@ -100,6 +105,52 @@ def test_staff_say_what_each_column_holds_without_uploading_again(api, admin, wo
     work()
     assert api.standing("ann", "laps", window="2024-05")["tiebreaks"] == {"fuel": 1200}
     assert (Job.objects.get().headings, UploadPiece.objects.count()) == ([], 0)
+
+
+def test_what_is_stored_is_what_the_preview_showed(api, admin, work):
+    api.submit("ann", 100).expect(201)
+    job = admin.upload(b",Rating\nann,120\n", window="current")
+    work()
+    form = as_shown(admin, "scores_job_change", job.pk) | {"has_options": "1"}
+    assert (form["column_0"], form["column_1"]) == ("user_id", "points")
+    assert "Nothing was imported" in admin.send("scores_job_import", job.pk, **form, totals="on")
+    work()
+    assert api.top() == [(1, "ann", 100)]
+    admin.send("scores_job_import", job.pk, **as_shown(admin, "scores_job_change", job.pk), has_options="1")
+    work()
+    assert api.top() == [(1, "ann", 120)]
+
+    assert "scores.csv" in admin.read("scores_board_import", board_pk())
+    admin.send("scores_board_undo_import", Job.objects.get().result["number"], reason="Wrong file")
+    work()
+    assert api.top() == [(1, "ann", 100)]
+    assert "Undone" in admin.read("scores_board_import", board_pk())
+    assert "Revoked the events of import" in admin.read("scores_auditentry_changelist")
+
+
+def test_staff_choose_a_sheet(api, admin, work):
+    content = workbook([["Player", "Score"], ["ann", 1]], [["Time", "Driver"], [2, "bob"]])
+    job = admin.upload(content, "may.xlsx", window="current")
+    work()
+    assert "choose one with “Sheet”" in page_of(admin, job)
+    for sheet, row in (("#2", "ann 1"), ("#3", "bob 2")):
+        admin.send("scores_job_import", job.pk, check_again="", window="current", sheet=sheet)
+        work()
+        assert row in page_of(admin, job)
+    api.submit("ann", 1).expect(201)
+    api.delete("/v1/players/ann").expect(204)  # who is on the other sheet
+    assert (Job.objects.get().sheets, UploadPiece.objects.count()) == ([], 0)
+
+
+def test_the_console_has_words_for_every_option_that_the_importer_names():
+    source = "".join(path.read_text() for path in Path(uploads.__file__).parent.glob("*.py"))
+    flags = set(re.findall(r"--[a-z][a-z-]+", source)) - {"--column"}
+    assert len(flags) > 5
+    assert [flag for flag in flags if "--" in import_forms.in_console_words(flag)] == []
+    assert (
+        import_forms.in_console_words("Use --repeats count, --totals if so, or --column team= now")
+        == "Use “Repeats: Count them”, “The rows are totals” if so, or “Leave it out” now"
+    )
 
 
 def test_the_console_offers_totals_and_repeats(api, admin, work):

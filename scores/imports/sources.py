@@ -1,0 +1,82 @@
+"""Opens a file, and settles which column holds what."""
+
+import hashlib
+import zlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import IO
+
+from scores.imports.columns import Columns, Fields
+from scores.imports.headings import headings_of, name_of
+from scores.imports.options import Options
+from scores.imports.tables import Table
+from scores.models import ImportRun
+from scores.rules.boards.board_rules import BoardRules
+from scores.rules.boards.board_settings import column_letters
+
+
+class Source:
+    def __init__(self, board: BoardRules, file: IO[bytes], filename: str, options: Options) -> None:
+        self.board, self.options, self._file, self._filename = board, options, file, filename
+        self.fields = Fields(board, options.columns)
+        self.table = Table(file, filename, self.fields.is_header, options.sheet)
+
+    def read_header(self) -> tuple[int, list[str], Sequence[object]]:
+        """Its line, a heading for every column, and the first row below it."""
+        with closing(self.table.rows()) as rows:
+            (line, header), (_, first_row) = next(rows), next(rows, (0, []))
+        return line, headings_of(header) + [""] * (len(first_row) - len(header)), first_row
+
+    def with_columns(self, columns: Mapping[str, str]) -> "Source":
+        return Source(self.board, self._file, self._filename, replace(self.options, columns=columns))
+
+    def remembered_columns(self) -> dict[str, str]:
+        """Those of the board's last import with the same headings, unless others are chosen now."""
+        runs = ImportRun.standing(self.board.id).exclude(headings="")
+        if self.options.columns or not runs.exists():
+            return {}
+        _, headings, _ = self.read_header()
+        last = runs.filter(headings=digest_of(headings)).order_by("pk").last()
+        return {
+            field: "" if place is None else name_of(place, headings)
+            for field, place in (last.columns if last else {}).items()
+            if field in self.fields.names and (place or 0) < len(headings)
+        }
+
+    def proposed_columns(self) -> dict[str, str]:
+        return {} if self.options.columns else self.fields.proposal(*self.read_header()[1:])
+
+
+def digest_of(headings: Sequence[str]) -> str:
+    """Not the headings themselves, since those of a file without a header name a player."""
+    return hashlib.blake2b(
+        ",".join(map(column_letters, headings)).rstrip(",").encode(), digest_size=12
+    ).hexdigest()
+
+
+class Checksums:
+    """Of a file's cells as they are written, in whatever order, so that no mapping disguises the file."""
+
+    def __init__(self, columns: Columns) -> None:
+        self._parts = {field: [columns.places[field]] for field in ("user_id", "points")}
+        self._parts["left_out"] = columns.left_out
+        self.sums = Counter[str]()
+
+    def add(self, row: Sequence[object]) -> None:
+        self.sums["rows"] += _checksum(row)
+        for part, places in self._parts.items():
+            for place in places:
+                self.sums[part] += zlib.crc32(str(row[place]).encode()) if place < len(row) else 0
+
+
+def checksum_of_rows(board: BoardRules, file: IO[bytes], filename: str) -> int:
+    with closing(Source(board, file, filename, Options()).table.rows()) as rows:
+        _, header = next(rows)
+        return sum(_checksum(row) for _, row in rows if row != header)
+
+
+def _checksum(row: Sequence[object]) -> int:
+    cells = "\0".join(sorted(filter(None, map(str, row))))
+    return int.from_bytes(hashlib.blake2b(cells.encode(), digest_size=4).digest())
