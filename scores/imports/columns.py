@@ -66,7 +66,7 @@ class Fields:
 
     def places(self, headings: Sequence[str]) -> dict[str, list[int]]:
         """For each field that these headings have, every column that claims it."""
-        places = defaultdict(list)
+        places = defaultdict[str, list[int]](list)
         places |= {field: found for field, name in self.chosen.items() if (found := named(name, headings))}
         taken = {place for found in places.values() for place in found}
         for place, heading in enumerate(headings):

@@ -129,7 +129,7 @@ class RepeatedRows:
 
     def _file_of(self, position: int) -> str | None:
         run = self._earlier.at(position)
-        return run and run.fingerprint
+        return run.fingerprint if run else None
 
     def _was_imported_unrecorded(self) -> bool:
         """Format 1 kept no runs. Of a file, it kept only the number of rows."""

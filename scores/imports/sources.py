@@ -60,15 +60,17 @@ class Checksums:
     """Of a file's cells as they are written, in whatever order, so that no mapping disguises the file."""
 
     def __init__(self, columns: Columns) -> None:
-        self._parts = {field: [columns.places[field]] for field in ("user_id", "points")}
-        self._parts["left_out"] = columns.left_out
-        self.sums = Counter[str]()
+        self._columns, self.sums = columns, Counter[str]()
 
     def add(self, row: Sequence[object]) -> None:
-        self.sums["rows"] += _checksum(row)
-        for part, places in self._parts.items():
-            for place in places:
-                self.sums[part] += zlib.crc32(str(row[place]).encode()) if place < len(row) else 0
+        def of_cell(place: int, start: int = 0) -> int:
+            return zlib.crc32(str(row[place]).encode(), start) if place < len(row) else 0
+
+        whole = _checksum(row)
+        self.sums["rows"] += whole
+        self.sums["left_out"] += sum(map(of_cell, self._columns.left_out))
+        for field in ("user_id", "points"):  # tied to the row, since Home and Away hold the same teams
+            self.sums[field] += of_cell(self._columns.places[field], whole)
 
 
 def checksum_of_rows(board: BoardRules, file: IO[bytes], filename: str) -> int:

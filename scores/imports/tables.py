@@ -152,7 +152,7 @@ class Table:
 
 def _likeliest(candidates: Sequence[tuple[Any, Row]]) -> tuple[Any, Row]:
     likeness = [likeness_to_header(cells) for _, (_, cells) in candidates]
-    if not any(best := max(likeness, default=())):
+    if not any(best := max(likeness, default=(0, 0))):
         raise invalid("file", f"has no header with user_id and points in its first {HEADER_WITHIN} lines")
     return candidates[likeness.index(best)]
 

@@ -2,10 +2,23 @@ import io
 
 import pytest
 
+from scores.actions.setup.boards import ensure_main_board
 from scores.imports.options import Options
 from scores.imports.store import import_file
 from scores.queries.boards import catalog
 from scores.rules.progress import no_progress
+from tests.support.api import Api
+
+
+@pytest.fixture
+def api(make_key):
+    """Without the board `main`, since most tests here make a board of their own."""
+    return Api(make_key("admin"))
+
+
+@pytest.fixture
+def main(api):
+    ensure_main_board()
 
 
 @pytest.fixture

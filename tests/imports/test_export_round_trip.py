@@ -25,7 +25,7 @@ def exported(*args):
 
 
 @pytest.fixture
-def players(api):
+def players(main, api):
     api.submit_batch([{"user_id": user, "name": name, "points": points} for user, name, points in PLAYERS])
 
 
@@ -73,7 +73,7 @@ def test_segments_and_versions(api, load, work, monkeypatch):
     assert exported("cup", "2024-05", "--segment", "eu").splitlines()[1:] == ["1,ann,,3", "2,cy,,1"]
 
 
-def test_a_wrong_selection_is_refused_before_any_output(api):
+def test_a_wrong_selection_is_refused_before_any_output(main):
     with pytest.raises(Refusal, match="no segment"):
         standings_csv(Selection(catalog.board("main"), segment="eu"))
     with pytest.raises(CommandError, match="no window 'May'"):

@@ -20,20 +20,20 @@ def pruned(api, load):
     return pruned
 
 
-@pytest.mark.parametrize(
-    ("row", "options", "cause"),
-    [
-        ("a,5,2024-05-02", {}, "lies before 2024-05-10"),
-        ("a,9,2024-05-02", {"totals": True}, "lies before 2024-05-10"),
-        ("a,5,", {}, "is missing, and the window's start lies before 2024-05-10.* --totals"),
-    ],
-)
-def test_a_row_from_before_the_cutoff_is_refused(load, pruned, row, options, cause):
+TOO_OLD = [
+    ("a,5,2024-05-02", {}, "lies before 2024-05-10"),
+    ("a,9,2024-05-02", {"totals": True}, "lies before 2024-05-10"),
+    ("a,5,", {}, "is missing, and the window's start lies before 2024-05-10.* --totals"),
+]
+
+
+def test_a_row_from_before_the_cutoff_is_refused(load, pruned):
     pruned()
-    with pytest.raises(Refusal, match=f"line 3, column occurred_at: {cause}") as refused:
-        load(f"{HEADER}c,1,2024-05-21\n{row}\n", "cup", window="2024-05", **options)
-    assert refused.value.code == Code.TOO_OLD
-    assert Event.objects.count() == 1
+    for row, options, cause in TOO_OLD:
+        with pytest.raises(Refusal, match=f"line 3, column occurred_at: {cause}") as refused:
+            load(f"{HEADER}c,1,2024-05-21\n{row}\n", "cup", window="2024-05", **options)
+        assert refused.value.code == Code.TOO_OLD
+        assert Event.objects.count() == 1
 
 
 @pytest.mark.parametrize("operator", ["sum", "best", "latest"])

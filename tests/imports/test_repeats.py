@@ -89,7 +89,7 @@ def test_two_rounds_with_the_same_scores_are_two_files(api, play):
 
 
 def test_a_file_that_is_mapped_another_way_is_still_the_same_file(api, play):
-    match = "Home,Away,For,Against,Round\na,b,3,1,7\n"
+    match = "Home,Away,For,Against,Round\na,b,3,1,7\nb,a,2,4,0\n"
     home = {"user_id": "Home", "points": "For"}
     number = play(match, columns=home).number
     for other in ({"proof_ref": "Round"}, {"points": "Against"}, {"user_id": "Away"}):
@@ -97,7 +97,7 @@ def test_a_file_that_is_mapped_another_way_is_still_the_same_file(api, play):
             play(match.replace(",", ";"), columns=home | other)
     play(match, columns={"user_id": "Away", "points": "Against"})
     assert [play(match, columns=home | {"points": "Round"}, again=again).new for again in (True, False)] == [
-        1,
+        2,
         0,
     ]
-    assert api.top("cup") == [(1, "a", 10), (2, "b", 1)]
+    assert api.top("cup") == [(1, "a", 14), (2, "b", 3)]

@@ -1,5 +1,6 @@
 import hashlib
 import io
+from collections import Counter
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -19,7 +20,7 @@ HISTORY = HEADER + "ann,5,2024-05-14 13:05\nann,5,2024-05-14 13:05\n007,1200,202
 MAY = [(1, "007", 1200), (2, "ann", 10)]
 
 
-def test_past_windows_are_published_once_after_the_last_row(api, load, work, monkeypatch):
+def test_past_windows_are_published_once_after_the_last_row(main, api, load, work, monkeypatch):
     monkeypatch.setattr(store, "CHUNK_SIZE", 1)
     report = load(HISTORY, progress=lambda share: work())
 
@@ -30,7 +31,7 @@ def test_past_windows_are_published_once_after_the_last_row(api, load, work, mon
     assert AuditEntry.objects.get(action="import").details["new"] == 4
 
 
-def test_the_same_rows_count_once_however_they_are_saved(api, load):
+def test_the_same_rows_count_once_however_they_are_saved(main, api, load):
     load(HISTORY)
     rows = [line.split(",") for line in HISTORY.splitlines()]
     workbook, saved = Workbook(), io.BytesIO()
@@ -44,36 +45,35 @@ def test_the_same_rows_count_once_however_they_are_saved(api, load):
     assert load(HISTORY + "ann,5,2024-05-14T13:05:00Z\n").new == 1
 
 
-def test_an_open_window_shows_the_rows_and_names_at_once(api, load):
+def test_an_open_window_shows_the_rows_and_names_at_once(main, api, load):
     api.submit("ann", 1).expect(201)
     load("user_id,name,points\nann,Ann,4\n", window="current")
     assert api.standing("ann").items() >= {"score": 5, "name": "Ann", "status": "open"}.items()
 
 
-def test_the_same_rows_count_again_in_another_window(api, load):
+def test_the_same_rows_count_again_in_another_window(main, api, load):
     for window, new in (("2024-05", 1), ("2024-06", 1), ("2024-05", 0)):
         assert load("user_id,points\nann,4\n", window=window).new == new
     assert api.top(window="2024-05") == api.top(window="2024-06") == [(1, "ann", 4)]
 
 
-@pytest.mark.parametrize(
-    ("window", "windows"),
-    [
-        ("2024-05-14", ["2024-05", "2024-05-14", "2024-W20", "all"]),
-        ("2024-W20", ["2024-05", "2024-W20", "all"]),
-        ("2024-W18", ["2024-W18", "all"]),  # it begins in April and ends in May
-        ("2024-04", ["2024-04", "all"]),
-        ("all", ["all"]),
-    ],
-)
-def test_an_undated_row_counts_in_the_longer_windows_that_hold_its_own(api, load, window, windows):
+def test_an_undated_row_counts_in_the_longer_windows_that_hold_its_own(api, load):
     api.create_board("many", periods=["weekly", "all_time", "daily", "monthly"])
-    assert load("user_id,points\nann,4\n", "many", window=window).windows == windows
-    assert sorted(Window.objects.values_list("key", flat=True)) == windows
-    assert all(api.top("many", window=each) == [(1, "ann", 4)] for each in windows)
+    counted = Counter()
+    for window, windows in [
+        ("all", ["all"]),
+        ("2024-04", ["2024-04", "all"]),
+        ("2024-W18", ["2024-W18", "all"]),  # it begins in April and ends in May
+        ("2024-W20", ["2024-05", "2024-W20", "all"]),
+        ("2023-05-17", ["2023-05", "2023-05-17", "2023-W20", "all"]),
+    ]:
+        assert load("user_id,points\nann,4\n", "many", window=window).windows == windows
+        counted.update(windows)
+        assert sorted(Window.objects.values_list("key", flat=True)) == sorted(counted)
+        assert all(api.top("many", window=each) == [(1, "ann", 4 * counted[each])] for each in windows)
 
 
-def test_an_undated_row_keeps_the_id_that_format_1_gave_it(load):
+def test_an_undated_row_keeps_the_id_that_format_1_gave_it(main, load):
     load("user_id,points\nann,4.0\n", window="2024-05")
     digest = hashlib.blake2b(b'["ann",4,"2024-05",null,null,null]', digest_size=12).hexdigest()
     assert Event.objects.get().event_id == f"import-{digest}-1"
@@ -86,7 +86,7 @@ def test_a_tie_break_cannot_be_added_up_out_of_range(api, load):
         load("user_id,points,Goals,segment\nann,1,-5,\nann,1,1,eu\n", "cup", window="current")
 
 
-def test_the_command_takes_other_headings(api, tmp_path):
+def test_the_command_takes_other_headings(main, api, tmp_path):
     path = tmp_path / "golf.csv"
     path.write_text("Player,Score,Tee Time\nAnn,70,9:10am\n")
     with pytest.raises(CommandError, match=r"found are 'Player', 'Score', 'Tee Time'.* --column user_id="):
@@ -97,7 +97,7 @@ def test_the_command_takes_other_headings(api, tmp_path):
     assert api.top(window="2024-05") == [(1, "Ann", 70)]
 
 
-def test_a_named_event_cannot_move_to_another_window(load):
+def test_a_named_event_cannot_move_to_another_window(main, load):
     load("event_id,user_id,points\ne,ann,4\n", window="2024-05")
     with pytest.raises(Refusal, match="line 2, column event_id: 'e' is taken by an event outside window"):
         load("event_id,user_id,points\ne,ann,4\n", window="2024-06")
@@ -109,32 +109,32 @@ def test_undated_rows_fall_inside_the_season_and_keep_their_order(api, load):
     assert api.top("cup", window="2024-05") == [(1, "zoe", 4), (2, "ann", 4)]
 
 
-@pytest.mark.parametrize(
-    ("row", "message"),
-    [
-        ("b,bob,x,2024-05-01,", "line 3, column points: must be an integer"),
-        ("b,,1,2024-05-01,", "line 3, column user_id: is required"),
-        ("b,bob,1,,", "line 3, column occurred_at: is required"),
-        ("b,bob,1,2999-01-01,", "line 3, column occurred_at: is more than 5 minutes ahead"),
-        ("b,bob,1,2024-05-01,eu\nc,bob,x", "line 3, column segment: board main has no segment eu"),
-        ("a,ann,2,2024-05-01,", "line 3, column event_id: 'a' .* other points, on line 2"),
-        ("sent,bob,1,2024-05-01,", "line 3, column event_id: 'sent' .* other user_id, in the ledger"),
-        (f"b,ann,{MAX_SCORE},2024-05-02,", "line 3, column points: would take .* in 2024-05 beyond"),
-    ],
-)
-def test_a_bad_row_is_named_and_nothing_is_stored(api, load, row, message):
+BAD_ROWS = [
+    ("sent,bob,1,2024-05-01,", "line 3, column event_id: 'sent' .* other user_id, in the ledger"),
+    ("b,bob,x,2024-05-01,", "line 3, column points: must be an integer"),
+    ("b,,1,2024-05-01,", "line 3, column user_id: is required"),
+    ("b,bob,1,,", "line 3, column occurred_at: is required"),
+    ("b,bob,1,2999-01-01,", "line 3, column occurred_at: is more than 5 minutes ahead"),
+    ("b,bob,1,2024-05-01,eu\nc,bob,x", "line 3, column segment: board main has no segment eu"),
+    ("a,ann,2,2024-05-01,", "line 3, column event_id: 'a' .* other points, on line 2"),
+    (f"b,ann,{MAX_SCORE},2024-05-02,", "line 3, column points: would take .* in 2024-05 beyond"),
+]
+
+
+def test_a_bad_row_is_named_and_nothing_is_stored(main, api, load):
     api.submit("cy", 1, event_id="sent").expect(201)  # and not yet persisted
-    with pytest.raises(Refusal, match=message):
-        load(f"event_id,user_id,points,occurred_at,segment\na,ann,1,2024-05-01,\n{row}\n")
-    assert not Event.objects.exclude(event_id="sent").exists()
+    for row, message in BAD_ROWS:
+        with pytest.raises(Refusal, match=message):
+            load(f"event_id,user_id,points,occurred_at,segment\na,ann,1,2024-05-01,\n{row}\n")
+        assert not Event.objects.exclude(event_id="sent").exists()
 
 
-def test_a_dated_row_must_lie_in_the_chosen_window(load):
+def test_a_dated_row_must_lie_in_the_chosen_window(main, load):
     with pytest.raises(Refusal, match=r"line 5, column occurred_at: .* outside the chosen window 2024-05"):
         load(HISTORY, window="2024-05")
 
 
-def test_sums_include_the_ledger_and_are_exact(api, load):
+def test_sums_include_the_ledger_and_are_exact(main, api, load):
     api.submit("ann", MAX_SCORE - 1).expect(201)
     with pytest.raises(Refusal, match="line 3") as refused:
         load("user_id,points\nann,1\nann,1\n", window="current")
@@ -156,7 +156,7 @@ def test_a_published_window_follows_the_corrections_setting(api, load, correctio
     assert api.top("old", window="2024-05") == [(1, "ann", score)]
 
 
-def test_with_redis_down_the_rows_are_stored_and_ranked_later(api, load, work, redis_server):
+def test_with_redis_down_the_rows_are_stored_and_ranked_later(main, api, load, work, redis_server):
     redis_server.kill()
     assert "Ranks follow" in load(HISTORY).notes[0]
     redis_server.start()
@@ -165,7 +165,7 @@ def test_with_redis_down_the_rows_are_stored_and_ranked_later(api, load, work, r
     assert api.top(window="2024-05") == MAY
 
 
-def test_an_import_that_is_cut_short_is_finished_by_repeating_it(api, load, monkeypatch):
+def test_an_import_that_is_cut_short_is_finished_by_repeating_it(main, api, load, monkeypatch):
     def fail_once_storing(share):
         if Event.objects.exists():
             raise OperationalError("gone away")
@@ -181,7 +181,7 @@ def test_an_import_that_is_cut_short_is_finished_by_repeating_it(api, load, monk
     assert set(Event.objects.values_list("state", flat=True)) == {Event.State.REVOKED}
 
 
-def test_a_check_previews_the_rows_and_leaves_the_file_usable(api):
+def test_a_check_previews_the_rows_and_leaves_the_file_usable(main, api):
     file = io.BytesIO(HISTORY.encode())
     report = store.check_file(catalog.board("main"), file, "scores.csv")
     assert (report.new, report.windows) == (4, ["2024-05", "2024-06"])
@@ -190,7 +190,7 @@ def test_a_check_previews_the_rows_and_leaves_the_file_usable(api):
     assert store.import_file(catalog.board("main"), file, "scores.csv", "tests").new == 4
 
 
-def test_the_command(api, tmp_path, capsys):
+def test_the_command(main, api, tmp_path, capsys):
     path = tmp_path / "history.csv"
     with pytest.raises(CommandError, match="does not exist"):
         call_command("import_scores", "main", path)
@@ -204,7 +204,7 @@ def test_the_command(api, tmp_path, capsys):
     assert api.top(window="2024-03") == [(1, "ann", 1)]
 
 
-def test_an_unrelated_event_id_column_has_a_way_out(load):
+def test_an_unrelated_event_id_column_has_a_way_out(main, load):
     content, columns = "Player,points,Event ID\nAnn,1,77\nBob,2,77\n", {"user_id": "Player"}
     with pytest.raises(Refusal, match=r"line 3, column Event ID: .* --column event_id=$"):
         load(content, window="current", columns=columns)

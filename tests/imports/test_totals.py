@@ -86,21 +86,21 @@ def test_segments_and_the_whole_board_in_one_file(api, totals, operator):
     assert api.top("cup", segment="us") == [(1, "a", 3), (2, "b", 2)]
 
 
-@pytest.mark.parametrize(
-    ("rows", "options", "message"),
-    [
-        ("a,1", {"window": None}, "window: is required with --totals"),
-        ("b,1 b,2", {}, "line 3, column user_id: has a total already, on line 2"),
-        ("a,1,e", {"header": "user_id,points,event_id"}, "line 2, column event_id: names an event"),
-        ("a,1,no", {"header": "user_id,points,verified"}, "line 2, column verified: must not be false"),
-        (f"a,{MAX_SCORE}", {}, "line 2, column points: would need an event beyond"),
-    ],
-)
-def test_what_cannot_be_a_total_is_refused(api, totals, rows, options, message):
+NO_TOTALS = [
+    ("a,1", {"window": None}, "window: is required with --totals"),
+    ("b,1 b,2", {}, "line 3, column user_id: has a total already, on line 2"),
+    ("a,1,e", {"header": "user_id,points,event_id"}, "line 2, column event_id: names an event"),
+    ("a,1,no", {"header": "user_id,points,verified"}, "line 2, column verified: must not be false"),
+    (f"a,{MAX_SCORE}", {}, "line 2, column points: would need an event beyond"),
+]
+
+
+def test_what_cannot_be_a_total_is_refused(api, totals):
     api.create_board("cup")
     api.submit("a", -1, "cup").expect(201)
-    with pytest.raises(Refusal, match=message):
-        totals(rows, **options)
+    for rows, options, message in NO_TOTALS:
+        with pytest.raises(Refusal, match=message):
+            totals(rows, **options)
 
 
 def test_totals_that_were_cut_short_are_finished_by_repeating_them(api, totals, monkeypatch):

@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("scores", "0023_merges"),
+        ("scores", "0024_sign_in"),
     ]
 
     operations = [
