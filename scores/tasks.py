@@ -13,7 +13,7 @@ from players import profile_cache, profiles
 from players.models import StaleProfile
 from scores.actions.history import prune
 from scores.actions.leagues import seating
-from scores.actions.publishing import range_check, schedule
+from scores.actions.publishing import leaders, range_check, schedule
 from scores.actions.setup import catalog_changes, purge
 from scores.actions.submit import refused_events
 from scores.actions.sync import mend_totals, recover, sweep
@@ -22,7 +22,7 @@ from scores.actions.sync.persist import GROUP_SIZE, persist
 from scores.actions.sync.share_catalog import is_unshared
 from scores.background import jobs, leases, registry, ticks
 from scores.background.registry import Queue, once_if, periodic
-from scores.ledger import folding, pruning, seat_requests
+from scores.ledger import folding, leader_checks, pruning, seat_requests
 from scores.models import Activity, Board, DamagedBoard
 from scores.queries import status
 from scores.queries.boards import partitions
@@ -165,6 +165,12 @@ def delete_old_activity() -> None:
 @periodic("jobs", once_if(lambda: refused_events.expired().exists()))
 def delete_old_refused_events() -> None:
     bulk.delete_in_chunks(refused_events.expired())
+
+
+@periodic("jobs", once_if(leader_checks.waiting_since))
+def announce_leaders() -> None:
+    with leases.hold("announce leaders") as lease:
+        leaders.announce(lease)
 
 
 @periodic("jobs", once_if(delivery.has_work))

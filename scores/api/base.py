@@ -3,7 +3,6 @@
 import hashlib
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, lru_cache, partial, wraps
 from typing import Any, get_args
@@ -14,13 +13,14 @@ from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from scores.api.access import HasScope
-from scores.api.inputs import NoQuery, PathIds
+from scores.api.access import ANY_ORIGIN, FOR_ONE_PLAYER, HasScope, preflight
+from scores.api.inputs import NoQuery, PathIds, WindowQuery
 from scores.api.parsing import BareRequest, read_json, read_query
-from scores.api.responses import PlainJson, encode, json_response, no_content
+from scores.api.responses import JSON, PlainJson, encode, no_content
 from scores.live.scripts import NotReady
 from scores.queries.boards import catalog
-from scores.rules.api.access import KeyAccess, Scope
+from scores.queries.ranks.rankings import Selection
+from scores.rules.api.access import KeyAccess, Scope, TokenAccess
 from scores.rules.api.fields import Input
 from scores.rules.api.refusals import BoardReplaced, Code, Refusal
 from scores.rules.boards.board_rules import BoardRules
@@ -35,6 +35,7 @@ MAYBE_OUTDATED = {
     Code.WINDOW_NOT_FOUND,
     Code.VERSION_NOT_FOUND,
 }
+_FOR_A_TOKEN = (("Content-Type", JSON), ("Cache-Control", FOR_ONE_PLAYER), *ANY_ORIGIN.items())
 _NEGOTIATOR = BaseContentNegotiation()
 
 
@@ -62,9 +63,15 @@ class Operation:
     uses_sql: bool = True
     """Off for the routes that go on working without it."""
     may_be_public: bool = False
+    for_own_player: bool = False
+    """A token may call it for its own `user_id`."""
     all_boards: bool = False
     lane: lanes.Lane | None = None
     """In which a request has its turn, from before its body is parsed."""
+
+    @property
+    def takes_tokens(self) -> bool:
+        return self.may_be_public or self.for_own_player
 
     def __call__(self, method: Callable[..., Any]) -> Callable[..., HttpResponseBase | PlainJson]:
         types = inspect.get_annotations(method)
@@ -96,10 +103,8 @@ class Operation:
                 return reply
             if reply is None:
                 return no_content()
-            status = view.status_code or usual_status
-            if view.on_short_path and not (self.may_be_public and view.is_public):
-                return PlainJson(encode(reply), status)
-            return json_response(reply, status)
+            content, status = encode(reply), view.status_code or usual_status
+            return view.plain_reply(content, status) or HttpResponse(content, JSON, status)
 
         handler.operation = self  # type: ignore[attr-defined]
         return self.lane(handler) if self.lane else handler
@@ -139,7 +144,8 @@ class ApiView(APIView):
     """For routes under a board."""
 
     key_access: KeyAccess = None  # type: ignore[assignment]
-    """Only a public read may be without."""
+    """Only a public read, or one with a token, may be without."""
+    token: TokenAccess | None = None
 
     def __init_subclass__(cls) -> None:
         if get := getattr(cls, "get", None):
@@ -187,6 +193,8 @@ class ApiView(APIView):
         request.user, request.auth = _, granted = found or (None, None)  # type: ignore[assignment]
         if isinstance(granted, KeyAccess):
             self.key_access = granted
+        elif isinstance(granted, TokenAccess):
+            self.token = granted
 
     def get_authenticators(self) -> list[Any]:
         return _built_once(*self.authentication_classes)  # type: ignore[arg-type]
@@ -210,33 +218,47 @@ class ApiView(APIView):
                     raise
                 self.check_permissions(self.request)
 
+    def selection(self, query: WindowQuery) -> Selection:
+        return query.selection(self.board, not (self.key_access and self.key_access.covers(self.board)))
+
     def options(self, request: Request, *args: Any, **kwargs: Any) -> HttpResponse:  # type: ignore[override]
-        """A browser's preflight, which carries no key."""
+        """A browser's preflight. It carries no token, so it is the same for every board."""
         response = no_content()
         response["Allow"] = ", ".join(self.allowed_methods)
         for method in ("get", "post"):
             operation = getattr(getattr(self, method, None), "operation", None)
-            if operation and operation.may_be_public:
-                self.operation = operation
-                with suppress(Refusal):
-                    self.board = catalog.board(kwargs["slug"])
-                if self.is_public:
-                    response["Access-Control-Allow-Methods"] = method.upper()
-                    response["Access-Control-Allow-Headers"] = "Authorization, Content-Type, If-None-Match"
-                    response["Access-Control-Max-Age"] = 3600
+            if operation and operation.takes_tokens:
+                for name, value in preflight(method.upper()).items():
+                    response[name] = value
         return response
+
+    def plain_reply(self, content: bytes, status: int) -> PlainJson | None:
+        """For most requests, whose headers need no deciding."""
+        if not self.on_short_path:
+            return None
+        if not self.token:
+            return None if self.is_public else PlainJson(content, status)
+        if "HTTP_IF_NONE_MATCH" in self.request.META or self.request.method == "POST":
+            return None
+        return PlainJson(content, status, (*_FOR_A_TOKEN, ("ETag", _etag(content))))
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         if type(response) is PlainJson:
             return response
-        response["Cache-Control"] = "no-store"
-        if not self.is_public:
+        response["Cache-Control"] = FOR_ONE_PLAYER if self.token else "no-store"
+        if not (self.token or self.is_public or response.status_code == 401):
             return response
         if response.status_code == 200 and request.method != "POST":
-            response["ETag"] = etag = f'"{hashlib.blake2b(response.content, digest_size=12).hexdigest()}"'
-            response["Cache-Control"] = f"public, max-age={PUBLIC_CACHE_SECONDS}"
+            response["ETag"] = etag = _etag(response.content)
+            if not self.token:  # a key is shown the names of banned players, so its reply is not for others
+                sharing = "private" if self.key_access else "public"
+                response["Cache-Control"] = f"{sharing}, max-age={PUBLIC_CACHE_SECONDS}"
             if "HTTP_IF_NONE_MATCH" in request.META:
                 response = get_conditional_response(request, etag=etag, response=response)
-        response["Access-Control-Allow-Origin"] = "*"
-        response["Access-Control-Expose-Headers"] = "ETag, Retry-After"
+        for name, value in ANY_ORIGIN.items():
+            response[name] = value
         return response
+
+
+def _etag(content: bytes) -> str:
+    return f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"'

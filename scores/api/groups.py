@@ -21,7 +21,7 @@ class Segments(ApiView):
 
         The segments that have players in a window, in the order of their names.
         """
-        return segments.page(query.selection(self.board), query.family, query.limit, query.cursor)
+        return segments.page(self.selection(query), query.family, query.limit, query.cursor)
 
 
 class Teams(ApiView):
@@ -35,7 +35,7 @@ class Teams(ApiView):
 
         A team's score is the sum of what its members scored for it.
         """
-        return teams.page(query.selection(self.board), query.limit, query.offset, query.cursor)
+        return teams.page(self.selection(query), query.limit, query.offset, query.cursor)
 
 
 class Team(ApiView):
@@ -45,7 +45,7 @@ class Team(ApiView):
 
         One team's rank, and its neighbours.
         """
-        return teams.team(query.selection(self.board), team, query.around)
+        return teams.team(self.selection(query), team, query.around)
 
 
 class League(ApiView):
@@ -59,4 +59,4 @@ class League(ApiView):
 
         Their tier, and everyone in their group with the zone that their rank is in.
         """
-        return seat_and_get_group(query.selection(self.board), user_id)
+        return seat_and_get_group(self.selection(query), user_id)

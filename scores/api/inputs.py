@@ -45,16 +45,27 @@ class WindowQuery(Input):
     window: str = Field("current", description=WINDOW)
     version: Count | None = Field(None, description="The newest if left out.")
 
-    def selection(self, board: BoardRules) -> Selection:
-        return Selection(board, self.window, None, self.version)
+    def selection(self, board: BoardRules, for_players: bool) -> Selection:
+        return Selection(board, self.window, None, self.version, for_players=for_players)
 
 
 class RankingQuery(WindowQuery):
     segment: str | None = Field(None, description="The whole board if left out.")
     team: UserId | None = Field(None, description="Rank this team's members, by what they scored for it.")
 
-    def selection(self, board: BoardRules) -> Selection:
-        return Selection(board, self.window, self.segment, self.version, self.team)
+    def selection(self, board: BoardRules, for_players: bool) -> Selection:
+        return Selection(board, self.window, self.segment, self.version, self.team, for_players=for_players)
+
+
+class RowsQuery(RankingQuery):
+    compare: str | None = Field(
+        None,
+        min_length=1,
+        description="A window's id, or `previous` for the one before `window`. Each row gets `compared`.",
+    )
+
+    def selection(self, board: BoardRules, for_players: bool) -> Selection:
+        return Selection(board, self.window, self.segment, self.version, self.team, self.compare, for_players)
 
 
 class TeamsQuery(WindowQuery):
@@ -69,11 +80,11 @@ class TeamQuery(WindowQuery):
     )
 
 
-class PageQuery(RankingQuery, TeamsQuery):
+class PageQuery(RowsQuery, TeamsQuery):
     exact: Flag = Field(True, description="`false` allows a reply that is up to 2 seconds old.")
 
 
-class PlayerQuery(RankingQuery, TeamQuery):
+class PlayerQuery(RowsQuery, TeamQuery):
     exact: Flag = Field(
         True,
         description="`false` allows a reply that is up to 2 seconds old. On a partitioned board, a rank past"
@@ -159,6 +170,13 @@ class EraseQuery(Input):
 
 class Lookup(Input):
     user_ids: list[UserId] = Field(max_length=limits.BATCH_SIZE)
+
+
+class TokenRequest(Input):
+    user_id: UserId = Field(description="They need have no score yet.")
+    ttl_seconds: Annotated[int, integer(1, limits.TOKEN_SECONDS)] | None = Field(
+        None, description=f"How long it lasts: {limits.USUAL_TOKEN_SECONDS:,} if left out."
+    )
 
 
 class Reasoned(Input):

@@ -56,10 +56,11 @@ class PlainJson(msgspec.Struct, gc=False):
 
     content: bytes
     status_code: int
+    headers: tuple[tuple[str, str], ...] = (("Content-Type", JSON), ("Cache-Control", "no-store"))
     streaming: ClassVar[bool] = False
 
     def items(self) -> tuple[tuple[str, str], ...]:
-        return ("Content-Type", JSON), ("Cache-Control", "no-store")
+        return self.headers
 
 
 def json_response(reply: object, status: int = 200, content_type: str = JSON) -> HttpResponse:
@@ -98,7 +99,8 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> HttpResponse
     if isinstance(error, Unavailable):
         return problem(Code.UNAVAILABLE, str(error))
     if isinstance(error, exceptions.Throttled):
-        detail = "Too many requests." if context["view"].key_access else TOO_MANY_READS
+        view = context["view"]
+        detail = "Too many requests." if view.key_access or view.token else TOO_MANY_READS
         return problem(Code.RATE_LIMITED, detail, retry_after=error.wait or 1)  # type: ignore[attr-defined]
     if isinstance(error, exceptions.AuthenticationFailed | exceptions.NotAuthenticated):
         return problem(Code.UNAUTHENTICATED, str(error))

@@ -4,11 +4,15 @@ from scores.actions.submit.rank_change import rank_change
 from scores.actions.submit.submit import submit
 from scores.api import inputs, metrics
 from scores.api.base import ApiView, Operation, ranking_read
+from scores.queries import tokens
 from scores.queries.ranks import inexact, player_ranks, rankings
+from scores.rules import limits
 from scores.rules.api import replies
 from scores.rules.api.access import Scope
 from scores.rules.api.refusals import Code
 from scores.rules.scoring.events import Submission
+from scores.rules.windows.times import SECOND, to_text
+from stores import clock
 
 HTTP_STATUS = {"accepted": 201, "duplicate": 200, "queued": 202}
 SELECTION_ERRORS = (Code.WINDOW_NOT_FOUND, Code.SEGMENT_NOT_FOUND, Code.VERSION_NOT_FOUND)
@@ -28,7 +32,7 @@ class Scores(ApiView):
         A walk by cursor lists each player whose score did not change exactly once.
         """
         read = rankings.shared_page if query.exact else inexact.page
-        return read(query.selection(self.board), query.limit, query.offset, query.cursor)
+        return read(self.selection(query), query.limit, query.offset, query.cursor)
 
     @Operation(
         "submitScore",
@@ -87,8 +91,8 @@ class PlayerScore(ApiView):
         One player's rank, and their neighbours.
         """
         if query.exact:
-            return rankings.player(query.selection(self.board), user_id, query.around)
-        return inexact.player(query.selection(self.board), user_id, query.around)
+            return rankings.player(self.selection(query), user_id, query.around)
+        return inexact.player(self.selection(query), user_id, query.around)
 
 
 class Lookup(ApiView):
@@ -98,12 +102,12 @@ class Lookup(ApiView):
         errors=SELECTION_ERRORS,
         example={"user_ids": ["mary1934", "noor"]},
     )
-    def post(self, query: inputs.RankingQuery, body: inputs.Lookup) -> replies.Group:
+    def post(self, query: inputs.RowsQuery, body: inputs.Lookup) -> replies.Group:
         """Rank a group.
 
         Rank a group, such as a player's friends.
         """
-        return rankings.lookup(query.selection(self.board), body.user_ids)
+        return rankings.lookup(self.selection(query), body.user_ids)
 
 
 class Distribution(ApiView):
@@ -113,11 +117,13 @@ class Distribution(ApiView):
 
         How many players there are in each range of scores.
         """
-        return rankings.distribution(query.selection(self.board), query.buckets)
+        return rankings.distribution(self.selection(query), query.buckets)
 
 
 class Ranks(ApiView):
-    @Operation("listRanks", "Rankings", Scope.READ, statuses={200: "A rank on each board."})
+    @Operation(
+        "listRanks", "Rankings", Scope.READ, statuses={200: "A rank on each board."}, for_own_player=True
+    )
     def get(self, user_id: str, query: inputs.RanksQuery) -> replies.RankPage:
         """List a player's ranks.
 
@@ -125,6 +131,29 @@ class Ranks(ApiView):
 
         A board that is new to the player may be missing for as long as its backlog.
         """
-        return player_ranks.page(
-            self.key_access, user_id, query.prefix, query.window, query.limit, query.cursor
-        )
+        access = self.token.key if self.token else self.key_access
+        page = player_ranks.page(access, user_id, query.prefix, query.window, query.limit, query.cursor)
+        if self.token:
+            rankings.hide_banned(page.items)
+        return page
+
+
+class PlayerTokens(ApiView):
+    @Operation(
+        "createPlayerToken",
+        "Players",
+        Scope.READ,
+        statuses={201: "The token."},
+        example={"user_id": "mary1934"},
+        uses_sql=False,
+    )
+    def post(self, body: inputs.TokenRequest) -> replies.PlayerToken:
+        """Make a player's token.
+
+        With it, a game client or a web page reads this key's boards as if they were public.
+
+        Nothing is stored. Revoking the key ends all of its tokens.
+        """
+        expires_at = clock.now() + (body.ttl_seconds or limits.USUAL_TOKEN_SECONDS) * SECOND
+        token = tokens.make(self.key_access, body.user_id, expires_at)
+        return replies.PlayerToken(token=token, expires_at=to_text(expires_at))

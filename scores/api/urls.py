@@ -51,6 +51,7 @@ urlpatterns = [
     path("v1/players/<path:user_id>/merge", players.Merge.as_view()),
     path("v1/players/<path:user_id>", players.Player.as_view()),
     path("v1/player-data/<path:user_id>", players.PlayerData.as_view()),
+    path("v1/player-tokens", scores.PlayerTokens.as_view()),
     path("v1/jobs/<str:job_id>", jobs.Job.as_view()),
     path("v1/changes", changes.Changes.as_view()),
     path("v1/webhooks", changes.Webhooks.as_view()),

@@ -117,17 +117,24 @@ def write_moves(board: BoardRules, league: League, draft: Version, ranking_pk: i
     statement = (
         "INSERT INTO scores_tiermove (version_id, player_id, step)"
         f" SELECT {draft.pk}, player_id, CASE WHEN group_rank <= {league.promote} THEN 1 ELSE -1 END FROM"
-        f" (SELECT s.player_id, {rank}() OVER (PARTITION BY s.`group` ORDER BY t.`rank`) AS group_rank"
+        f" (SELECT s.player_id, t.score,"
+        f" {rank}() OVER (PARTITION BY s.`group` ORDER BY t.`rank`) AS group_rank"
         f" FROM scores_seat s {bulk.by_index('seat_by_group')} {bulk.join_in_order()} scores_standing t"
         f" ON t.ranking_id = {ranking_pk} AND t.place = COALESCE(({own}), ({of_merged}))"
         f" WHERE s.window_id = {draft.window_id} AND s.`group` > %s AND s.`group` <= %s) AS ranked"
-        f" WHERE group_rank <= {league.promote} OR group_rank > {league.size - league.relegate}"
+        f" WHERE group_rank <= {league.promote}{' AND score > 0' * board.promotes_only_scorers}"
+        f" OR group_rank > {league.size - league.relegate}"
     )
     step = SEATS_PER_STATEMENT // league.size
     for count in Seating.objects.filter(window=draft.window_id).values_list("groups", flat=True):
         for after in range(0, count, step):
             with bulk.letting_others_write(), transaction.atomic(savepoint=False):
                 bulk.execute(statement, [after, after + step])
+
+
+def promoted_by(version: Version, user_ids: Collection[str]) -> set[str]:
+    moves = TierMove.objects.filter(version=version, step=1, player__user_id__in=user_ids)
+    return set(moves.values_list("player__user_id", flat=True))
 
 
 def delete_moves(version: Version) -> None:

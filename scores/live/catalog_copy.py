@@ -2,7 +2,9 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from msgspec import json
 
@@ -21,10 +23,15 @@ DIGEST_MARK = "\n"
 STEP = 1_000
 
 
-class Edition(NamedTuple):
+@dataclass(frozen=True)
+class Edition:
     revision: int
     keys: dict[str, KeyAccess]
     """By the key's digest."""
+
+    @cached_property
+    def keys_by_id(self) -> dict[str | None, KeyAccess]:
+        return {key.id: key for key in self.keys.values()}
 
 
 def fetch(known: Edition | None) -> Edition | None:

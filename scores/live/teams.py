@@ -1,12 +1,13 @@
 """Reads of a window's live ranking of teams."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from scores.live import read_replies, scripts
 from scores.live.ranking import LiveRanking
 from scores.rules.boards.board_rules import Partition, RankingId
 from scores.rules.boards.segments import TEAMS
-from scores.rules.scoring.rankings import RankedRows, TeamRow
+from scores.rules.scoring.rankings import RankedRows, Row, TeamRow
 
 
 class LiveTeams:
@@ -20,6 +21,10 @@ class LiveTeams:
 
     def around(self, team: str, reach: int) -> RankedRows[TeamRow]:
         return self._slice(user=team, before=reach, count=reach + 1)
+
+    def lookup(self, teams: Sequence[str]) -> list[Row]:
+        """Each with its team as the `user_id`."""
+        return self._ranking.lookup(teams).rows
 
     def _slice(self, **args: Any) -> RankedRows[TeamRow]:
         (reply,) = self._ranking.ask(scripts.TEAM_SLICE, [(Partition(self.board, 0), args)])

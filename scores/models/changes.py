@@ -22,6 +22,7 @@ class Change(Internal):
         PLAYER_ERASED = "player.erased"
         BOARD_REPLAYED = "board.replayed"
         PLAYER_MERGED = "player.merged"
+        LEADERS_CHANGED = "leaders.changed"
         LEDGER_RESTORED = "ledger.restored"
 
     id = models.BigIntegerField(
@@ -42,3 +43,20 @@ class FeedState(Internal):
 
     last_change = models.BigIntegerField(default=0)
     expired_through = models.BigIntegerField(default=0, help_text="The newest change that was deleted.")
+
+
+class LeaderCheck(Internal):
+    """A note that a board's leaders may have changed. Like repair marks, these are never merged."""
+
+    board = models.ForeignKey(Board, related_name="+", **UNCHECKED)
+    due_at = models.BigIntegerField(db_index=True)
+
+
+class AnnouncedLeaders(Internal):
+    """The last that the feed got for a window, which may stay open for longer than the feed keeps them."""
+
+    pk = models.CompositePrimaryKey("board", "window")
+    board = models.ForeignKey(Board, related_name="+", **UNCHECKED)
+    window = ExactCharField(max_length=20)
+    start = models.BigIntegerField()
+    rows = models.JSONField(help_text="Each is a rank, a player's primary key, and a score as text.")

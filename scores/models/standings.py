@@ -138,6 +138,7 @@ class Ranking(Internal):
     segment = ExactCharField(max_length=segments.LENGTH, blank=True)
     total = models.BigIntegerField(default=0)
     team_score = models.BigIntegerField(null=True, help_text="If its players are a team's members.")
+    team_reached = models.BigIntegerField(null=True, help_text="What decides between equal teams.")
 
     class Meta(Internal.Meta):
         constraints = [models.UniqueConstraint(fields=["version", "segment"], name="ranking_once")]

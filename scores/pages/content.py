@@ -21,7 +21,7 @@ def board_page(board: BoardRules, query: PageQuery) -> dict[str, Any]:
     now = clock.now()
     span = board.find_span(query.window, now)
     # By id, so that every read is of one window even as it turns.
-    selection = Selection(board, span.id, query.segment, team=query.team)
+    selection = Selection(board, span.id, query.segment, team=query.team, for_players=True)
     page, table = _ranking(selection, query)
     context: dict[str, Any] = {
         "board": board,

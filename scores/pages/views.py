@@ -7,9 +7,8 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
-from rest_framework.request import Request
 
-from scores.api.access import PublicReadThrottle
+from scores.api.access import seconds_to_wait
 from scores.pages import content
 from scores.pages.query import THEMES, PageQuery
 from scores.queries.boards import catalog
@@ -51,9 +50,8 @@ def board_page(request: HttpRequest, slug: str) -> HttpResponse:
         board = _public_board(slug)
         if board is None:
             return _notice(request, 404)
-        throttle = PublicReadThrottle()
-        if not throttle.allow_request(Request(request), None):
-            return _notice(request, 429, board, retry_after=int(throttle.wait()))
+        if seconds := seconds_to_wait(request.META, None):
+            return _notice(request, 429, board, retry_after=seconds)
         html = _html(board, PageQuery.read(request.GET))
     except Refusal as refusal:
         if refusal.code == Code.INVALID:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Min
 
-from scores.ledger import folding, pruning, seat_requests
+from scores.ledger import folding, leader_checks, pruning, seat_requests
 from scores.models import Job, RepairMark, Window
 from scores.queries.boards import partitions
 from scores.rules.windows import publish_timing
@@ -49,6 +49,7 @@ WORK = {
     "folding": Work(folding.waiting_since, 5 * MINUTE),
     "repairing": Work(_oldest_mark, 15 * MINUTE),
     "seating": Work(seat_requests.waiting_since, 5 * MINUTE),
+    "announcing": Work(leader_checks.waiting_since, 15 * MINUTE),
     "publishing": Work(lambda: min(overdue_windows().values(), default=None), 15 * MINUTE),
     "pruning": Work(pruning.waiting_since, 12 * HOUR),
     "jobs": Work(_oldest_job, 3 * HOUR),

@@ -29,6 +29,7 @@ DEFAULTS = {
     "min_points": None,
     "max_points": None,
     "public": False,
+    "announce_leaders": 0,
     "partitions": 1,
     "retention_days": None,
 }
@@ -61,6 +62,7 @@ FREE = {
     "min_points": -(2**53 // 100),
     "max_points": 2**53 // 100,
     "public": True,
+    "announce_leaders": 3,
     "retention_days": 90,
 }
 UNUSED = {"backlog": 0, "pruned_before": None, "teams": False}

@@ -3,7 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
+from players.models import Player
 from scores.actions.sync.persist import persist
+from scores.models import TierMove, Version
 from scores.queries.boards.partitions import busy_now
 from tests.support.contents import keys_holding
 from tests.support.history import ban, column, publish, score
@@ -120,3 +122,18 @@ def test_racing_first_writes_fill_groups_one_at_a_time(api, week):
 @pytest.mark.parametrize("wrong", [{"size": 1}, {"promote": 3}, {"tiers": []}, {"tiers": ["a", "a"]}])
 def test_a_league_that_cannot_be(api, wrong):
     assert_invalid(api.post("/v1/boards", {"slug": "b", "league": LEAGUE | wrong}), "league")
+
+
+def test_a_player_without_points_is_not_promoted(api, work, week):
+    api.patch("/v1/boards/cup", {"league": LEAGUE | {"size": 5, "promote": 3}}).expect(200)
+    score(api, {"a": 5, "b": 5, "idle": 0}, "cup")
+    assert column(group(api, "a").expect(200)["items"], "zone") == ["promote", "promote", "stay"]
+    week("2024-W20")
+    work()
+    score(api, {"a": 1, "b": 1, "idle": 1}, "cup")
+    assert tiers(api, ["a", "b", "idle"]) == ["silver", "silver", "bronze"]
+    assert group(api, "a", window="previous").json["items"][2]["zone"] == "stay"
+
+    # As an earlier release would have published it.
+    TierMove.objects.create(version=Version.objects.get(), player=Player.objects.get(user_id="idle"), step=1)
+    assert group(api, "a", window="previous").json["items"][2]["zone"] == "promote"

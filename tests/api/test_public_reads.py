@@ -1,7 +1,10 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from leaderboard_site import wsgi
 from leaderboard_site.proxies import trust_proxies
+from tests.support.history import ban
 from tests.support.problems import assert_problem
 
 ORIGIN = {"Origin": "https://game.example"}
@@ -36,12 +39,41 @@ def test_a_browser_may_post_a_lookup_but_not_a_score(visitor):
 
 
 def test_a_private_board_is_neither_shared_nor_cached(api):
-    for reply in (
-        api.get("/v1/scores", headers=ORIGIN),
-        api.request("OPTIONS", "/v1/lookup", headers=ORIGIN),
-    ):
-        assert "Access-Control-Allow-Origin" not in reply.headers
-        assert reply.headers["Cache-Control"] == "no-store"
+    reply = api.get("/v1/scores", headers=ORIGIN)
+    assert "Access-Control-Allow-Origin" not in reply.headers
+    assert reply.headers["Cache-Control"] == "no-store"
+
+
+def test_only_a_key_is_shown_who_a_banned_player_was(api, work, visitor, make_key):
+    api.create_board("other")
+    last_month = (datetime.now(UTC).replace(day=1) - timedelta(days=9)).isoformat()
+    for user_id in ("guest", "kai"):
+        api.submit(user_id, 1, name="Rude", occurred_at=last_month).expect(201)
+    api.put("/v1/players/guest", {"avatar": "https://example.com/rude.png"}).expect(200)
+    api.put("/v1/players/kai", {"name": "Kai"}).expect(200)
+    work()
+    api.post("/v1/players/guest/merge", {"into": "cheat"}).expect(200)
+    ban(api, "cheat")
+    client = api.with_key(api.post("/v1/player-tokens", {"user_id": "cheat"}).expect(201)["token"])
+
+    def shown(caller):
+        replies = [
+            caller.get("/v1/scores", window="previous"),
+            caller.get("/v1/scores", window="previous", exact="false"),
+            caller.get("/v1/scores/cheat", window="previous", around=1),
+            caller.post("/v1/lookup", {"user_ids": ["guest", "kai"]}, window="previous"),
+        ]
+        assert all("Kai" in reply.text for reply in replies)
+        return {"rude" in reply.text.lower() for reply in replies}
+
+    assert shown(api) == {True}
+    assert api.get("/v1/scores", window="previous").headers["Cache-Control"] == "private, max-age=2"
+    assert shown(visitor) == shown(client) == shown(api.with_key(make_key("read", ["other"]))) == {False}
+    assert client.get("/v1/ranks/cheat", window="previous").expect(200)["items"][0]["name"] is None
+    page = visitor.get("/boards/main", window="previous").text
+    assert ("Kai" in page, "rude" in page.lower()) == (True, False)
+    ban(api, "cheat", False)
+    assert "Rude" in visitor.get("/v1/scores", window="previous").text
 
 
 def test_an_etag_holds_until_the_reply_changes(api, visitor):

@@ -121,3 +121,35 @@ def test_a_week_can_turn_on_friday_afternoon(api):
 
     assert [reply["window"] for reply in replies] == ["2026-W19", "2026-W20"]
     assert api.get("/v1/boards/b/windows/2026-W20").json["window_start"] == "2026-05-15T17:00:00Z"
+
+
+def test_under_first_the_team_that_got_there_first_leads(api, work, redis_server):
+    api.create_board("clans", teams=True, ties="first", tiebreaks=[{"name": "stars"}])
+
+    def play(user_id, team, points, day, **fields):
+        at = f"{MAY}-{day}T00:00:00Z"
+        api.submit(user_id, points, "clans", team=team, occurred_at=at, **fields).expect(201)
+
+    play("z1", "zebra", 10, 11)
+    play("a1", "apple", 4, 10)
+    play("a2", "apple", 6, 12)
+    play("m1", "mango", 10, 12)
+    first = [(1, "zebra", 10, 1), (2, "apple", 10, 2), (3, "mango", 10, 1)]
+    assert teams(api, window=MAY) == first
+    assert api.get("/v1/boards/clans/teams/mango", window=MAY).expect(200)["rank"] == 3
+    pages = walk(api, "/v1/boards/clans/teams", window=MAY, limit=1)
+    assert [page[0]["team"] for page in pages] == ["zebra", "apple", "mango"]
+    play("z2", "zebra", 0, 13, tiebreaks={"stars": 1}, event_id="late")
+    assert teams(api, window=MAY)[2] == (3, "zebra", 10, 2)
+    correct(api, "revoke", "late", "clans").expect(200)
+    assert teams(api, window=MAY) == first
+
+    (times,) = redis_server.client.keys(f"*reached:{MAY}/~zebra")
+    redis_server.client.zadd(times, {"z1": 5, "stranger": 2**52})
+    with pytest.raises(CommandError):
+        manage("verify_board", "clans")
+    manage("rebuild_board", "clans")
+    manage("verify_board", "clans")
+    assert teams(api, window=MAY) == first
+    work()
+    assert teams(api, window=MAY, version=1) == first

@@ -11,7 +11,7 @@ from stores import clock
 
 def test_every_kind_of_work_shows_how_long_it_has_waited(api, work, admin_client):
     league = {"size": 4, "promote": 1, "relegate": 1, "tiers": ["low", "high"]}
-    api.create_board("cup", periods=["daily"], league=league, retention_days=9_000)
+    api.create_board("cup", periods=["daily"], league=league, retention_days=9_000, announce_leaders=1)
     board = Board.objects.get(slug="cup")
     for step in (folding.fold_tail, lambda: None):
         api.submit("ann", 1, board="cup").expect(201)

@@ -45,14 +45,15 @@ class LeagueAudit:
             expected, _ = standings.lookup([other for other in replies if seats[other] == seats[user_id]])
             shown = [(item["group_rank"], item["zone"]) for item in reply["items"]]
             assert rows_of(reply["items"]) == [row for row, _ in expected], (window, user_id)
-            assert shown == [(rank, self.zone(tier, rank)) for _, rank in expected]
+            assert shown == [(rank, self.zone(tier, rank, row.score)) for row, rank in expected]
             assert tier in self.possible_tiers(window, user_id, doubt), (window, user_id)
         return len(replies)
 
-    def zone(self, tier, rank):
-        league = self.league
+    def zone(self, tier, rank, score):
+        league, settings = self.league, self.model.settings
         if rank <= league["promote"] and tier < len(league["tiers"]) - 1:
-            return "promote"
+            is_idle = score <= 0 and (settings["operator"], settings["order"]) == ("sum", "desc")
+            return "stay" if is_idle else "promote"
         return "relegate" if rank > league["size"] - league["relegate"] and tier else "stay"
 
     def possible_tiers(self, window, user_id, doubt):

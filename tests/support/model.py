@@ -381,8 +381,11 @@ class Model:
     def team_rows(self, window, version=0):
         teams = [each for each in self.segments() if isinstance(each, Team)]
         members = {team.name: rows for team in teams if (rows := self.standings(window, team, version).rows)}
-        sums = [Row(0, team, sum(row.score for row in rows)) for team, rows in members.items()]
-        ranked = rank_rows(sums, lambda row: -row.score, self.settings["ties"].replace("first", "shared"))
+        sums = [
+            Row(0, team, sum(row.score for row in rows), reached_at=max(row.reached_at for row in rows))
+            for team, rows in members.items()
+        ]
+        ranked = rank_rows(sums, lambda row: -row.score, self.settings["ties"])
         return [
             {"rank": row.rank, "team": row.user_id, "score": row.score, "players": len(members[row.user_id])}
             for row in ranked

@@ -82,11 +82,12 @@ def _save_rankings(draft: Version, segments: Sequence[SegmentTally]) -> dict[str
             each.name,
             each.total,
             clamp(each.score) if each.name.startswith(TEAMS) and each.total else None,
+            each.reached,
         )
         for each in segments
     ]
-    columns = ("version_id", "segment", "total", "team_score")
-    bulk.upsert(Ranking, columns, rows, "total = {total}, team_score = {team_score}")
+    columns = ("version_id", "segment", "total", "team_score", "team_reached")
+    bulk.upsert(Ranking, columns, rows, ", ".join(f"{name} = {{{name}}}" for name in columns[2:]))
     query = "SELECT segment, id FROM scores_ranking WHERE version_id = %s AND segment IN ({})"
     return dict(bulk.select_in(query, [each.name for each in segments], draft.pk))
 
@@ -118,12 +119,14 @@ def _read_back(ranking_pks: Sequence[int], start: int, rows: Sequence[WindowRow]
 
 def _rank_teams(board: BoardRules, draft: Version) -> None:
     rank = "DENSE_RANK" if board.ties == "dense" else "RANK"
+    order = "team_score DESC, team_reached, segment"
+    merit = order if board.ties == "first" else "team_score DESC"
     with bulk.letting_others_write():
         bulk.execute(
             "INSERT INTO scores_teamstanding (version_id, place, team, score, players, `rank`, ahead)"
-            " SELECT version_id, ROW_NUMBER() OVER (ORDER BY team_score DESC, segment) - 1,"
-            f" SUBSTR(segment, 2), team_score, total, {rank}() OVER (ORDER BY team_score DESC),"
-            " RANK() OVER (ORDER BY team_score DESC) - 1"
+            f" SELECT version_id, ROW_NUMBER() OVER (ORDER BY {order}) - 1,"
+            f" SUBSTR(segment, 2), team_score, total, {rank}() OVER (ORDER BY {merit}),"
+            f" RANK() OVER (ORDER BY {merit}) - 1"
             " FROM scores_ranking WHERE version_id = %s AND team_score IS NOT NULL",
             [draft.pk],
         )

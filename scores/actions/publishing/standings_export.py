@@ -24,7 +24,7 @@ from scores.rules.boards.board_settings import Format
 from scores.rules.boards.segments import TEAMS
 from scores.rules.scoring.numbers import Number, duration_text, from_units
 from scores.rules.scoring.rankings import Row, TeamRow, make_row
-from scores.rules.scoring.tally import SegmentTally, Tally, WindowRow
+from scores.rules.scoring.tally import SegmentTally, Tally, WindowRow, teams_in_order
 from scores.rules.scoring.ties import Ranker
 from scores.rules.text.spreadsheet_formulas import guard
 from stores import bulk, sql
@@ -82,7 +82,6 @@ def _live(selection: Selection, window_id: str) -> Iterator[list[Row]]:
 
 def _live_teams(board: BoardRules, window_id: str) -> Iterator[list[TeamRow]]:
     found = {each.name: each for each, _ in _ranked(board, window_id) if each.name.startswith(TEAMS)}
-    in_order = sorted(found.values(), key=lambda team: (board.sign * team.score, team.name))
     ranker = Ranker(board.team_rules.ties)
     rows = (
         TeamRow(
@@ -91,8 +90,7 @@ def _live_teams(board: BoardRules, window_id: str) -> Iterator[list[TeamRow]]:
             from_units(team.score, board.decimals),
             team.total,
         )
-        for team in in_order
-        if team.total
+        for team in teams_in_order(found.values())
     )
     yield from bulk.chunks(rows, limits.PAGE_SIZE)
 

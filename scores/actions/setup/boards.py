@@ -9,7 +9,7 @@ from scores.actions.setup import catalog_changes
 from scores.actions.sync.checkpoints import lock_all
 from scores.actions.sync.persist import persist
 from scores.actions.sync.recover import recover
-from scores.ledger import folding
+from scores.ledger import folding, leader_checks
 from scores.live import state
 from scores.models import AuditEntry, Board, Checkpoint, PruneState
 from scores.models.boards import new_uid
@@ -181,6 +181,7 @@ def save_settings(board: Board, settings: BoardSettings) -> None:
     board.windows.filter(Q(live=True) | Q(changed=True)).update(due_at=0)
     if settings.retention_days:  # so that the next tick looks for events to delete
         PruneState.objects.update_or_create(board=board, defaults={"due_at": clock.now()})
+    leader_checks.ask([board.rules])
     if not board.checkpoints.exists():
         partitions = board.rules.all_partitions()
         Checkpoint.objects.bulk_create(Checkpoint(tag=partition.tag, board=board) for partition in partitions)

@@ -4,7 +4,7 @@ from scores.actions.publishing.delete_versions import delete_versions
 from scores.background import leases
 from scores.ledger import edit
 from scores.live import state
-from scores.models import Board, RefusedEvent, RepairMark, Version
+from scores.models import AnnouncedLeaders, Board, RefusedEvent, RepairMark, Version
 from stores import bulk
 
 
@@ -17,6 +17,7 @@ def purge_board(board_pk: int) -> None:
                 return  # rows written from now on would outlive the board; a later tick tries again
             bulk.delete_in_chunks(RepairMark.objects.filter(board=board))
             bulk.delete_in_chunks(RefusedEvent.objects.filter(board=board))
+            AnnouncedLeaders.objects.filter(board=board).delete()
             edit.delete_all(board)
             delete_versions(Version.objects.filter(window__board=board))
             _detach_audit_log(board)

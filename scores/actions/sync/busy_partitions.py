@@ -7,6 +7,7 @@ from contextlib import suppress
 from scores.actions.sync.checkpoints import is_ledger_behind
 from scores.actions.sync.persist import persist
 from scores.actions.sync.repair import repair_marked_players
+from scores.ledger import leader_checks
 from scores.live import busy, state
 from scores.models import RepairMark
 from scores.queries.boards import partitions as queries
@@ -32,6 +33,7 @@ def catch_up(tags: Sequence[str], seconds: float = math.inf) -> None:
     promises = state.durability_of(states)
     idle = [each for each, live in states.items() if live.is_ready_with(promises[each]) and not live.backlog]
     unfinished = {partition.tag for partition in set(partitions).difference(idle)}
+    leader_checks.ask(partition.board for partition, live in states.items() if live.ready)
     busy.remove({tag: added_at[tag] for tag in tags if tag in added_at and tag not in unfinished})
 
 

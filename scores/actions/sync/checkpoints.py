@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from django.db import connection, transaction
 
+from scores.ledger import leader_checks
 from scores.live import journal
 from scores.live.scripts import NotReady
 from scores.live.state import Fence, State
@@ -143,6 +144,7 @@ def all_fenced(
         for partition, fence in fences.items():
             checkpoints[partition].token = fence.token + 1
         save(checkpoints[partition] for partition in fences)
+        leader_checks.ask(partition.board for partition in fences)
     journal.trim(
         {
             partition: (pages[partition].live, fence.position, fence.token + 1)

@@ -119,6 +119,7 @@ _ONE_OF_EACH_TYPE = [
     replies.RequestedVersion(**_FINAL, versions=[_VERSION], job=7),
     replies.Preview(board="main", window="2026-05", digest=_DIGEST, total=2, items=[_KAI, _MARY]),
     replies.Started(job=7),
+    replies.PlayerToken(token="lbt_WyI1YjFlMGM3ZCIsIm1hcnkxOTM0Il0.q3Zk", expires_at="2026-05-14T14:05:00Z"),
     replies.Job(
         id=7,
         kind="publish",

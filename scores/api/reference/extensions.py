@@ -68,7 +68,7 @@ class BearerKeyExtension(OpenApiAuthenticationExtension):
     name = "key"
 
     def get_security_definition(self, auto_schema: AutoSchema) -> Json:
-        description = "An API key. Scopes nest: `read` < `history` < `write` < `admin`."
+        description = "An API key, or a player's token. Scopes nest: `read` < `history` < `write` < `admin`."
         return {"type": "http", "scheme": "bearer", "description": description}
 
 

@@ -66,6 +66,8 @@ class OperationSchema(AutoSchema):
             text += f"\n\nNeeds a key of scope `{operation.scope.name.lower()}`"
             text += " that covers every board" if operation.all_boards else ""
             text += ", unless the board is public." if operation.may_be_public else "."
+            text += " A player's token will also do." if operation.may_be_public else ""
+            text += " That player's token will also do." if operation.for_own_player else ""
         return text.strip()
 
     def get_auth(self) -> list[Json]:
@@ -94,8 +96,10 @@ class OperationSchema(AutoSchema):
             shown = [OpenApiExample("Example", json.decode(encode(sample)))] if sample else []
             media_type = "text/plain" if operation.reply is str else JSON
             responses[status, media_type] = OpenApiResponse(_serializer_of(operation), meaning, shown)
-        if operation.may_be_public and self.method == "GET":
-            responses[304, JSON] = OpenApiResponse(None, "On a public board: `If-None-Match` has the ETag.")
+        if operation.takes_tokens and self.method == "GET":
+            responses[304, JSON] = OpenApiResponse(
+                None, "On a public board, or with a token: `If-None-Match` has the ETag."
+            )
         errors = [*operation.errors, *self._common_errors()]
         for status in sorted({STATUS_OF[code] for code in errors}):
             responses[status, PROBLEM_JSON] = _problems(
@@ -112,7 +116,7 @@ class OperationSchema(AutoSchema):
             yield Code.NOT_FOUND
         if self.operation.body:
             yield Code.TOO_LARGE
-        if self.operation.may_be_public:
+        if self.operation.takes_tokens:
             yield Code.RATE_LIMITED
 
 

@@ -13,7 +13,7 @@ from scores.live import catalog_copy
 from scores.live.catalog_copy import Edition
 from scores.models import ApiKey, Board, Catalog
 from scores.models.boards import stored_rules
-from scores.rules.api.access import KeyAccess, Scope, key_digest
+from scores.rules.api.access import KeyAccess, Scope, key_digest, key_id
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.boards.board_rules import BoardRules
 from stores import bulk, sql
@@ -75,6 +75,10 @@ def forget() -> None:
 def key_access(secret: str) -> KeyAccess | None:
     digest = key_digest(secret)
     return current().keys.get(digest) or recheck().keys.get(digest)
+
+
+def key_with_id(wanted: str) -> KeyAccess | None:
+    return current().keys_by_id.get(wanted) or recheck().keys_by_id.get(wanted)
 
 
 def board(slug: str) -> BoardRules:
@@ -140,11 +144,15 @@ def keys_in_sql() -> dict[str, KeyAccess]:
     keys = list(ApiKey.objects.filter(revoked_at=None))
     named: dict[int, dict[int, str]] = defaultdict(dict)
     links = ApiKey.boards.through.objects.filter(apikey__revoked_at=None)
-    for key_id, board_id, slug in links.values_list("apikey_id", "board_id", "board__slug"):
-        named[key_id][board_id] = slug
+    for key_pk, board_id, slug in links.values_list("apikey_id", "board_id", "board__slug"):
+        named[key_pk][board_id] = slug
     return {
         key.digest: KeyAccess(
-            key.name, Scope(key.scope), None if key.all_boards else named[key.id], tuple(key.prefixes)
+            key.name,
+            Scope(key.scope),
+            None if key.all_boards else named[key.id],
+            tuple(key.prefixes),
+            key_id(key.digest),
         )
         for key in keys
     }

@@ -1,6 +1,7 @@
 """Reads the feed of changes."""
 
 from collections.abc import Collection, Iterable
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -12,7 +13,7 @@ from scores.rules.api import replies
 from scores.rules.api.access import KeyAccess
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.windows.times import DAY, to_text
-from stores import clock
+from stores import bulk, clock
 
 
 def page(access: KeyAccess, after: int, limit: int) -> replies.ChangePage:
@@ -59,6 +60,8 @@ def describe(change: Change) -> replies.Change:
         data["user_id"] = change.player.user_id
     if "into" in data:
         data["into"] = Player.objects.values_list("user_id", flat=True).get(pk=data["into"])
+    if change.type == Change.Type.LEADERS_CHANGED:
+        data |= _with_ids({name: data[name] for name in ("leaders", "previous")})
     return replies.Change(
         id=change.id,
         type=change.type,
@@ -66,6 +69,15 @@ def describe(change: Change) -> replies.Change:
         board=change.slug,
         data=replies.ChangeData(**data),
     )
+
+
+def _with_ids(lists: dict[str, list]) -> dict[str, list[replies.Leader]]:
+    pks = {pk for rows in lists.values() for _, pk, _ in rows}
+    ids = dict[int, str](bulk.select_in("SELECT id, user_id FROM players_player WHERE id IN ({})", pks))
+    return {
+        name: [replies.Leader(rank, ids[pk], Decimal(score)) for rank, pk, score in rows]
+        for name, rows in lists.items()
+    }
 
 
 def _visible_to(access: KeyAccess) -> Q:

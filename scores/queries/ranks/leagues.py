@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import asdict, astuple
 
+from scores.ledger import seats
 from scores.live.ranking import LiveRanking
 from scores.queries.ranks import by_any_id, rankings
 from scores.queries.ranks.published import PublishedRanking
@@ -15,7 +16,7 @@ from scores.rules.boards.leagues import Group, League
 from scores.rules.scoring.rankings import RankedRows
 from scores.rules.scoring.ties import Ranker
 from scores.rules.windows.periods import Span
-from stores import clock
+from stores import clock, sql
 
 
 class _NotCached(Exception):
@@ -62,8 +63,22 @@ def cached_group(selection: Selection, user_id: str) -> LeagueGroup | None:
 def _describe(
     board: BoardRules, header: RankingHeader, tier: int, number: int, found: RankedRows
 ) -> LeagueGroup:
-    league, ranker, items = league_of(board), Ranker(rankings.rules_of(board, header).ties), []
+    rules = rankings.rules_of(board, header)
+    league, ranker, items = league_of(board), Ranker(rules.ties), []
     for row in found.rows:
         group_rank = ranker.rank(row.rank)
         items.append(LeagueRow(*astuple(row), group_rank=group_rank, zone=league.zone(tier, group_rank)))
+    if rules.promotes_only_scorers:
+        _hold_back(board, header, [row for row in items if row.zone == "promote" and row.score <= 0])
     return LeagueGroup(**asdict(header), tier=league.tiers[tier], group=number, items=items)
+
+
+def _hold_back(board: BoardRules, header: RankingHeader, idle: list[LeagueRow]) -> None:
+    """A version that an earlier release made did promote them, and goes on saying so."""
+    promoted = set[str]()
+    if idle and header.version:
+        with sql.for_a_reader():
+            version = rankings.find_version(board, header.window, header.version)
+            promoted = seats.promoted_by(version, [row.user_id for row in idle])
+    for row in idle:
+        row.zone = "promote" if row.user_id in promoted else "stay"

@@ -13,7 +13,7 @@ from players.profile_cache import name_rows
 from scores.live.ranking import LiveRanking, WindowPublished
 from scores.live.scripts import NotReady
 from scores.models import Version, Window
-from scores.queries.ranks import by_any_id
+from scores.queries.ranks import by_any_id, movement
 from scores.queries.ranks.published import PublishedRanking
 from scores.rules import limits
 from scores.rules.api.cursors import decode_cursor, encode_cursor
@@ -31,7 +31,7 @@ from scores.rules.boards.board_rules import BoardRules, RankingId
 from scores.rules.scoring.rankings import Histogram, RankedRows, Row
 from scores.rules.scoring.ties import Ranker, top_percent
 from scores.rules.windows.times import optional_text
-from stores import clock, lanes, sql
+from stores import bulk, clock, lanes, sql
 from stores.batcher import shared_by_equal_callers
 from stores.outages import none_in_outage
 
@@ -47,6 +47,10 @@ class Selection(NamedTuple):
     version: int | None = None
     """None for the newest; 0 for the live ranking."""
     team: str | None = None
+    compare: str | None = None
+    """The window in which each row's player is looked up too."""
+    for_players: bool = False
+    """They are not shown who a banned player is."""
 
 
 class Readers(NamedTuple):
@@ -68,7 +72,7 @@ def shared_page(selection: Selection, limit: int, offset: int, cursor: str | Non
     """Requests that want the same page at once share one read, which begins after they have all asked."""
     if cursor is not None:  # which has a window of its own
         return page(selection, limit, offset, cursor)
-    if selection.version or not _is_open(selection.board, selection.window):
+    if selection.version or selection.compare or not _is_open(selection.board, selection.window):
         lanes.step_aside()  # it may wait for another's read of SQL
     return _shared_page(selection, limit, offset)
 
@@ -181,7 +185,7 @@ def read(
             found = None
     if found is None:
         with sql.for_a_reader():
-            version = _published(board, span.id, selection.version)
+            version = find_version(board, span.id, selection.version)
             status, number = "final", version.number or 0
             if cursor_version not in (None, number):
                 cause = f"belongs to version {cursor_version} of this window, not {number}; start again"
@@ -189,6 +193,10 @@ def read(
             found = take(published(ranking, version))
     if isinstance(found, RankedRows) and not found.named:
         add_names(found.rows)
+        if number and selection.for_players:  # a live ranking has no banned player
+            hide_banned(found.rows)
+    if selection.compare and isinstance(found, RankedRows):
+        movement.add_to_rows(found.rows, board, span, segment, selection.compare)
 
     header = RankingHeader(
         board=board.slug,
@@ -210,12 +218,21 @@ def rules_of(board: BoardRules, header: RankingHeader) -> BoardRules:
     if not (board.revision and header.version):
         return board
     with sql.for_a_reader():
-        return _published(board, header.window, header.version).rules(board)
+        return find_version(board, header.window, header.version).rules(board)
 
 
 def add_names(rows: Sequence[Row]) -> None:
     if rows:
         name_rows(rows, profiles.look_up([row.user_id for row in rows]))
+
+
+def hide_banned(rows: Sequence[Row]) -> None:
+    query = "SELECT user_id, banned FROM players_player WHERE user_id IN ({})"
+    with sql.for_a_reader():
+        is_banned = dict[str, bool](bulk.select_in(query, {row.user_id for row in rows}))
+    for row in rows:
+        if is_banned.get(row.user_id):
+            row.name = row.avatar = None
 
 
 @none_in_outage
@@ -225,7 +242,7 @@ def _is_published(board: BoardRules, window_id: str) -> bool:
         return Window.objects.filter(board_id=board.id, key=window_id, version__gt=0).exists()
 
 
-def _published(board: BoardRules, window_id: str, number: int | None) -> Version:
+def find_version(board: BoardRules, window_id: str, number: int | None) -> Version:
     windows = Window.objects.filter(board_id=board.id, board__deleted_at=None, key=window_id)
     versions = Version.objects.filter(window=Subquery(windows.values("pk")), number__isnull=False)
     if version := (versions if number is None else versions.filter(number=number)).order_by("number").last():

@@ -31,6 +31,8 @@ class KeyAccess(Struct, frozen=True):
     """The slugs of those that it names, by id. None for every board, including later ones."""
     prefixes: tuple[str, ...] = ()
     """It also covers each board whose slug starts with one of these."""
+    id: str | None = None
+    """By which its tokens name it. None for a credential that is no API key."""
 
     @property
     def actor(self) -> str:
@@ -43,7 +45,19 @@ class KeyAccess(Struct, frozen=True):
         return self.boards is None or slug.startswith(self.prefixes)
 
 
+class TokenAccess(Struct, frozen=True):
+    """What a player's token may do: read the boards of its key as if they were public."""
+
+    key: KeyAccess
+    user_id: str
+
+
 @lru_cache(maxsize=256)
 def key_digest(secret: str) -> str:
     # Keys are long and random, so a slow password hash would add nothing.
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def key_id(digest: str) -> str:
+    """Not the primary key, which another key may get after a restore."""
+    return digest[:16]

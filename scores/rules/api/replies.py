@@ -13,6 +13,7 @@ from scores.rules.scoring.numbers import Number
 from scores.rules.scoring.numbers import Number as Score
 from scores.rules.scoring.rankings import (
     Bucket,
+    Comparison,
     DecidingTime,
     Row,
     RowMetadata,
@@ -138,6 +139,7 @@ class PlayerScore(RankingHeader, kw_only=True):
     tiebreaks: Tiebreaks = UNSET
     occurred_at: DecidingTime = UNSET
     metadata: RowMetadata = UNSET
+    compared: Comparison = UNSET
 
     top_percent: Annotated[
         float, doc("100 times (players strictly ahead + 1) over `total`, rounded up to four decimals.")
@@ -200,6 +202,11 @@ class BoardRank(Row, kw_only=True):
 class RankPage(Struct, kw_only=True):
     items: list[BoardRank]
     next_cursor: NextCursor
+
+
+class PlayerToken(Struct, kw_only=True):
+    token: Annotated[str, doc("The player's client sends it as `Authorization: Bearer TOKEN`.")]
+    expires_at: Time
 
 
 class Corrected(Struct, kw_only=True):
@@ -314,6 +321,12 @@ class DiffPage(Struct, kw_only=True):
     next_cursor: NextCursor
 
 
+class Leader(Struct):
+    rank: int
+    user_id: str
+    score: Number
+
+
 class ChangeData(Struct, kw_only=True):
     """The change's type says which of these it has."""
 
@@ -328,6 +341,8 @@ class ChangeData(Struct, kw_only=True):
     action: str | UnsetType = UNSET
     changed: int | UnsetType = UNSET
     settings: dict[str, Any] | UnsetType = UNSET
+    leaders: list[Leader] | UnsetType = UNSET
+    previous: Annotated[list[Leader] | UnsetType, doc("The `leaders` of the change before.")] = UNSET
 
 
 class Change(Struct, kw_only=True):

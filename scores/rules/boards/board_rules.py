@@ -55,6 +55,11 @@ class BoardRules(BoardSettings):
         return keeps_least and self.format == "duration" and self.min_points is None
 
     @cached_property
+    def promotes_only_scorers(self) -> bool:
+        """Where points are collected, a player without any has earned no promotion."""
+        return self.scoring.adds and self.order == "desc"
+
+    @cached_property
     def moves_players(self) -> bool:
         return self.membership == "latest"
 
@@ -82,7 +87,7 @@ class BoardRules(BoardSettings):
 
     @cached_property
     def team_rules(self) -> "BoardRules":
-        """How its teams are ranked: by their score alone, and with no first."""
+        """How its teams are ranked: without tie-breaks."""
         if not self.teams:
             raise Refusal(Code.NOT_FOUND, f"Board {self.slug} has no teams.")
         plain = {
@@ -92,12 +97,7 @@ class BoardRules(BoardSettings):
             "row_metadata": None,
             "membership": "event",
         }
-        ties = "dense" if self.ties == "dense" else "shared"
-        return BoardRules.parse(
-            self.describe()
-            | plain
-            | {"ties": ties, "id": self.id, "uid": self.uid, "revision": self.revision}
-        )
+        return self.with_settings(plain, self.revision)
 
     def with_settings(self, settings: Mapping[str, Any], revision: int) -> "BoardRules":
         """The same board under other rules."""
@@ -164,6 +164,12 @@ class BoardRules(BoardSettings):
             if span.end > (self.starts_at or 0) and span.start < (self.ends_at or END_OF_TIME):
                 return span
         raise Refusal(Code.WINDOW_NOT_FOUND, f"board {self.slug} has no window {name[:100]!r}", "window")
+
+    def span_before(self, span: Span) -> Span | None:
+        """Of the same period, and within the season."""
+        if span.start <= (self.starts_at or 0):
+            return None
+        return span_at(span.period, self.calendar, span.start - 1)
 
     def find_segment(self, name: str | None, team: str | None = None) -> str:
         if team is not None:

@@ -283,6 +283,12 @@ class BoardSettings(Input):
         Field(False, description="Rankings can be read without a key, from any origin.")
     )
 
+    announce_leaders: Annotated[
+        int,
+        integer(0, limits.LEADERS),
+        Setting("Reach", "Announce leaders", "Webhooks hear when this many first rows change. 0 for none."),
+    ] = Field(0, description="The feed gets `leaders.changed` when so many first rows change.")
+
     @classmethod
     def of_new_board(cls, given: Mapping[str, Any]) -> Self:
         """A null stands for the default. What the API only shows is passed over."""

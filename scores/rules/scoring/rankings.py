@@ -24,6 +24,17 @@ RowMetadata = Annotated[
 ]
 
 
+class Compared(Struct, gc=False):
+    rank: int
+    score: Number
+
+
+Comparison = Annotated[
+    Compared | UnsetType | None,
+    Meta(description="With `compare`: in that window and the same segment. Null without a rank there."),
+]
+
+
 class Row(Struct, gc=False):
     rank: int
     user_id: str
@@ -33,6 +44,7 @@ class Row(Struct, gc=False):
     tiebreaks: Tiebreaks = UNSET
     occurred_at: DecidingTime = UNSET
     metadata: RowMetadata = UNSET
+    compared: Comparison = UNSET
 
 
 class TeamRow(Struct, gc=False):

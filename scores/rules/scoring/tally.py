@@ -12,6 +12,7 @@ from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.segments import TEAMS, WHOLE_BOARD
 from scores.rules.limits import MAX_SCORE
 from scores.rules.scoring.digests import Digest, checksum
+from scores.rules.scoring.score import NEVER
 from scores.rules.scoring.ties import Ranker
 from scores.rules.windows.times import Micros
 
@@ -45,6 +46,8 @@ class SegmentTally(Struct, gc=False):
     ranker: Ranker
     total: int = 0
     score: int = 0
+    reached: Micros = NEVER
+    """For a team under `first`: when the last of them reached their score."""
 
 
 class Beyond(NamedTuple):
@@ -65,6 +68,7 @@ class Tally:
         self._board, self._digest = board, Digest()
         self.beyond: list[Beyond] = []
         """The first that were found."""
+        self._timed_teams: dict[str, SegmentTally] = {}
         self.whole_board = self._segment = SegmentTally(WHOLE_BOARD, Ranker(board.ties))
 
     def add(self, rows: Iterable[WindowRow]) -> list[tuple[SegmentTally, list[WindowRow]]]:
@@ -80,6 +84,9 @@ class Tally:
                 row.rank, row.place, row.ahead = ranker.rank((row.score, row.tiebreaks)), place, ranker.ahead
             segment.total += len(ranked)
             segment.score += sum(map(attrgetter("score"), ranked))
+            if self._board.ties == "first" and name.startswith(TEAMS):
+                segment.reached = max([segment.reached, *map(attrgetter("reached"), ranked)])
+                self._timed_teams[name] = segment
             self._digest.add(
                 (name, row.rank, row.former_checksum or checksum(row.user_id), row.score, row.tiebreaks)
                 for row in ranked
@@ -100,10 +107,23 @@ class Tally:
         self.end_segment()
         if self.beyond:
             raise OutOfRange
+        self._add_order_of_equal_teams()
         return self._digest.text(self._board.uid)
+
+    def _add_order_of_equal_teams(self) -> None:
+        """All other ranks of teams follow from the players' rows."""
+        for _, equal in groupby(teams_in_order(self._timed_teams.values()), key=attrgetter("score")):
+            self._digest.add((TEAMS, behind, team.name, 0, ()) for behind, team in enumerate(equal) if behind)
+        self._timed_teams.clear()
 
     def _note(self, found: Iterable[Beyond]) -> None:
         self.beyond += islice(found, LISTED_SUMS - len(self.beyond))
+
+
+def teams_in_order(teams: Iterable[SegmentTally]) -> list[SegmentTally]:
+    return sorted(
+        (team for team in teams if team.total), key=lambda team: (-team.score, team.reached, team.name)
+    )
 
 
 def _is_beyond(rows: list[WindowRow]) -> bool:

@@ -10,6 +10,7 @@
 --   scores:<ranking>  zset    member -> key, so that ascending order is board order: see scoring.lua
 --   details:<ranking> hash    player -> the rest of their score, on boards that need more than a key
 --   levels:<ranking>  zset    one member for each tie (`dense` only)
+--   reached:<ranking> zset    a team's ranked members, by when they reached their scores (`first` only)
 --   memberships:<window>  hash  player -> their first few open segments, each followed by a line feed
 --   more_memberships:<window>  zset  <player><line feed><segment> for their others
 --   team_sums:<window>    hash  team -> its exact score: see teams.lua. The teams' ranking is <window>/~
@@ -138,7 +139,7 @@ end
 
 local function drop_ranking(name)
   -- Format 1 kept `times` in the place of `details`, and each partition had a set `banned`.
-  drop_keys('scores:' .. name, 'details:' .. name, 'levels:' .. name, 'times:' .. name)
+  drop_keys('scores:' .. name, 'details:' .. name, 'levels:' .. name, 'reached:' .. name, 'times:' .. name)
   local window = string.match(name, '^([^/]*)/$')
   if window then
     drop_ranking(name .. '~')

@@ -45,6 +45,11 @@ local function put_score(ranking, user, old_key, old_details, key, details)
     end
   end
   if ranking.team then
+    if by_time and member then
+      add_to(times_reached(ranking), 'ZADD', digits(details[REACHED]), user)
+    elseif by_time then
+      remove_from(times_reached(ranking), 'ZREM', user)
+    end
     put_team_sum(ranking, team_sum_after(ranking, old_member and old_key, member and key), not member)
   end
 end
