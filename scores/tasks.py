@@ -11,6 +11,7 @@ from django.dispatch import receiver
 
 from players import profile_cache, profiles
 from players.models import StaleProfile
+from scores.actions.combining import combine
 from scores.actions.history import prune
 from scores.actions.leagues import seating
 from scores.actions.publishing import leaders, range_check, schedule
@@ -23,6 +24,7 @@ from scores.actions.sync.share_catalog import is_unshared
 from scores.background import jobs, leases, registry, ticks
 from scores.background.registry import Queue, once_if, periodic
 from scores.ledger import folding, leader_checks, pruning, seat_requests
+from scores.ledger.combining import pending
 from scores.models import Activity, Board, DamagedBoard
 from scores.queries import status
 from scores.queries.boards import partitions
@@ -33,6 +35,8 @@ from stores import bulk, clock
 
 TURN_SECONDS = 1
 """After this long a task gives up its thread, and the next tick continues it."""
+COMBINING_SECONDS = 10
+"""Each turn ends in a wait for the next tick, which a large recount can ill afford."""
 PERSIST_SHARES = 4
 ACTIVITY_KEPT = 8 * DAY
 
@@ -87,10 +91,18 @@ def sweep_partitions() -> None:
 
 @periodic("jobs", once_if(folding.waiting_since))
 def fold_totals() -> None:
-    with leases.hold("fold totals"):
+    with leases.hold(leases.OF_FOLDING):
         folding.fold_tail(TURN_SECONDS)
     if seat_requests.lines_that_can_move():
         seat_players.run()
+    if pending.boards_with_work():
+        combine_boards.run()
+
+
+@periodic("jobs", once_if(pending.boards_due))
+def combine_boards() -> None:
+    with leases.hold("combine boards"):
+        combine.combine_due_boards(COMBINING_SECONDS)
 
 
 @periodic("jobs", mend_totals.boards_due)

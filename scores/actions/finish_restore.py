@@ -106,10 +106,15 @@ def finish_restore(lost_scores_file: Path, progress: Progress) -> Report:
     report.lost_boards = sorted(each.slug + " (as replayed)" * (each.uid in known) for each in lost_boards)
     report.lost_windows = sorted({window for partition in behind for window in _lost_windows(partition)})
     lost = chain(
-        *(_lost_scores(partition, old_ids, in_ledger=True) for partition in behind),
+        *(
+            _lost_scores(partition, old_ids, in_ledger=True)
+            for partition in behind
+            if not partition.board.sources
+        ),
         *(
             _lost_scores(part, {}, in_ledger=False)
             for board in lost_boards
+            if not board.sources
             for part in board.all_partitions()
         ),
     )

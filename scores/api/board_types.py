@@ -72,7 +72,9 @@ class ListedBoard(BoardSettings):
 
 
 class Board(ListedBoard):
-    backlog: int | None = Field(description="Events not yet in SQL, plus players to repair. Null if unknown.")
+    backlog: int | None = Field(
+        description="Events not yet in SQL, plus players to repair or to combine. Null if unknown."
+    )
     pruned_before: Time | None = Field(
         description="Older events have been deleted, and are refused. It only grows."
     )

@@ -54,6 +54,7 @@ class Boards(ApiView):
         Create a board. It works at once.
         """
         _require_may_create(self.key_access, str(body.get("slug")))
+        _require_covered_sources(self.key_access, body, None)
         return _with_status(boards.create_board(body, self.key_access.actor).rules)
 
 
@@ -90,6 +91,7 @@ class Board(ApiView):
             raise invalid("slug", "must be the one in the path, or be left out")
         if self.board is None:
             _require_may_create(self.key_access, slug)
+        _require_covered_sources(self.key_access, body, self.board)
         wanted = BoardSettings.of_new_board(body | {"slug": slug})
         (update,) = boards.put_boards([wanted], self.key_access.actor)
         self.status_code = 200 if update.before else 201
@@ -114,6 +116,7 @@ class Board(ApiView):
             self.key_access.boards or ()
         ):
             _require_may_create(self.key_access, str(body["slug"]))
+        _require_covered_sources(self.key_access, body, self.board)
         return _with_status(boards.change_board(self.board.id, body, self.key_access.actor).rules)
 
     @admin_operation("deleteBoard", statuses={204: "Deleted."})
@@ -141,6 +144,7 @@ class Replay(ApiView):
         Change settings that the first event has fixed, and count every event again under them. If one
         cannot be expressed under the new rules, the job fails with `replay_impossible` and nothing changes.
         """
+        _require_covered_sources(self.key_access, body.settings, self.board)
         actor, reason = self.key_access.actor, body.reason or ""
         job = replay.request(self.board, body.settings, actor, reason, dry_run=bool(body.dry_run))
         return replies.Started(job=job.pk)
@@ -149,6 +153,17 @@ class Replay(ApiView):
 def _require_may_create(access: KeyAccess, slug: str) -> None:
     if not access.may_create(slug):
         raise Refusal(Code.FORBIDDEN, f"This key is limited to some boards, and cannot make {slug[:100]!r}.")
+
+
+def _require_covered_sources(access: KeyAccess, settings: dict[str, Any], board: BoardRules | None) -> None:
+    """A combined board shows what its sources hold, to whoever may read it."""
+    if access.boards is None or settings.get("sources") is None:
+        return
+    wanted = BoardSettings.parse({"slug": "any", "sources": settings["sources"]}).sources
+    if wanted and wanted != (board and board.sources):
+        for name in wanted.boards:
+            if not access.may_create(name) and name not in access.boards.values():
+                raise Refusal(Code.FORBIDDEN, f"This key does not cover {name}, so it cannot be a source.")
 
 
 def _with_status(board: BoardRules) -> board_types.Board:

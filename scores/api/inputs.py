@@ -90,6 +90,7 @@ class PlayerQuery(RowsQuery, TeamQuery):
         description="`false` allows a reply that is up to 2 seconds old. On a partitioned board, a rank past"
         " 10,000 is then an estimate, within one point of `top_percent`.",
     )
+    results: Flag = Field(False, description="On a combined board, also list what makes up the score.")
 
 
 class SegmentsQuery(WindowQuery):

@@ -5,7 +5,7 @@ from scores.actions.submit.submit import submit
 from scores.api import inputs, metrics
 from scores.api.base import ApiView, Operation, ranking_read
 from scores.queries import tokens
-from scores.queries.ranks import inexact, player_ranks, rankings
+from scores.queries.ranks import inexact, player_ranks, rankings, results
 from scores.rules import limits
 from scores.rules.api import replies
 from scores.rules.api.access import Scope
@@ -90,9 +90,11 @@ class PlayerScore(ApiView):
 
         One player's rank, and their neighbours.
         """
-        if query.exact:
-            return rankings.player(self.selection(query), user_id, query.around)
-        return inexact.player(self.selection(query), user_id, query.around)
+        read = rankings.player if query.exact else inexact.player
+        found = read(self.selection(query), user_id, query.around)
+        if query.results:
+            found.results = results.of_player(self.board, found, found.user_id)
+        return found
 
 
 class Lookup(ApiView):

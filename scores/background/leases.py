@@ -22,6 +22,7 @@ from stores.outages import skipped_in_outage
 
 LIFETIME = 6 * SECOND
 RENEWAL_SECONDS = 1
+OF_FOLDING = "fold totals"
 
 
 class Taken(MustWait):

@@ -28,6 +28,8 @@ from scores.ledger import (
     totals,
     windows,
 )
+from scores.ledger.combining import pending, sources
+from scores.ledger.combining.step import Step
 from scores.ledger.player_scores import PlayerRange
 from scores.ledger.replay import rewrite
 from scores.ledger.selection import EventState
@@ -125,6 +127,15 @@ class Amendment:
         """A step of a replay. It marks nobody, since the live rankings are then built from nothing."""
         self.hold_for_review(change.new, rewrite.rewrite(change, players, last_event))
 
+    def combine(self, board: BoardRules, before_replay: BoardRules | None = None) -> None:
+        """A step of a combined board. It touches no window, since its versions are made of its sources'."""
+        step = Step(board, before_replay)
+        step.run()
+        if before_replay:
+            self.hold_for_review(board, step.altered)
+        else:
+            self._mark([board.id], {board.id: board}, step.user_ids)
+
     def hold_for_review(self, board: BoardRules, window_pks: Collection[int]) -> None:
         """Those of these windows that have ended count as changed, and wait for staff to publish them."""
         for window in Window.objects.filter(held=False).in_bulk(window_pks).values():
@@ -145,7 +156,9 @@ class Amendment:
         for board_pk in boards.keys() & set(Correction.unfinished().values_list("board", flat=True)):
             raise MustWait(f"Board {boards[board_pk].slug} is being corrected, which must end first.")
         yield player, into
-        self._revised |= merging.move(boards, player, into)
+        played_in = merging.move(boards, player, into)
+        self._revised |= played_in
+        pending.note_changes(dict.fromkeys(played_in, (player.pk, into.pk)))
         self._mark(boards, boards, {player.user_id, into.user_id})
 
     def hold_players(self) -> None:
@@ -216,21 +229,24 @@ class Amendment:
         counts_again: bool,
     ) -> Iterator[None]:
         """`boards` lacks those whose settings are damaged. They are marked and touched all the same."""
-        (old_ids, was_banned), before = _identities(player_pks), _fingerprints(board_pks, boards, player_pks)
+        plain = set(board_pks) - sources.combined_among(board_pks)
+        (old_ids, was_banned), before = _identities(player_pks), _fingerprints(plain, boards, player_pks)
         yield
-        for board in boards.values() if counts_again else ():
+        for board in boards.values() if counts_again and plain else ():
             recount.recount(board, player_pks)
-        after = _fingerprints(board_pks, boards, player_pks) if counts_again else before
+        after = _fingerprints(plain, boards, player_pks) if counts_again else before
         new_ids, banned = _identities(player_pks)
 
-        moved = defaultdict(list)
+        moved, played = defaultdict(list), defaultdict(list)
         for window_pk, player_pk in sorted(before.keys() | after.keys()):
+            played[window_pk].append(player_pk)
             old = 0 if player_pk in was_banned else before[window_pk, player_pk]
             new = 0 if player_pk in banned else after[window_pk, player_pk]
             if old != new:
                 self._touches[window_pk] ^= old ^ new  # so that putting things back undoes it
                 moved[window_pk].append(player_pk)
         seat_requests.request_where_open(boards, moved)
+        pending.note_changes(played)
         self._mark(board_pks, boards, old_ids | new_ids)
 
     def _mark(self, board_pks: Collection[int], boards: dict[int, BoardRules], user_ids: set[str]) -> None:

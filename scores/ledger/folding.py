@@ -3,13 +3,14 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing
 
 from django.db import transaction
 from django.db.models import Max
 
 from scores.ledger import damage, event_rows, seat_requests, totals
+from scores.ledger.combining import pending
 from scores.ledger.event_rows import EventRow
 from scores.models import AppendMarker, Board, Event, PruneState, Replay, Total, Window
 from scores.rules.boards.board_rules import BoardRules
@@ -34,6 +35,13 @@ def waiting_since() -> Micros | None:
 def is_tail_within(events: int) -> bool:
     """It counts them, since ids have gaps."""
     return not Event.objects.filter(pk__gt=totals.last_folded())[events:].exists()
+
+
+def count_unfolded(board_pks: Collection[int]) -> int:
+    query = (
+        f"SELECT COUNT(*) FROM scores_event {bulk.by_primary_key(Event)} WHERE id > %s AND board_id IN ({{}})"
+    )
+    return sum(count for (count,) in bulk.select_in(query, board_pks, totals.last_folded()))
 
 
 def wait_for_appends() -> None:
@@ -99,7 +107,9 @@ def _fold(events: Events) -> None:
     for board_pk, reached in Replay.objects.filter(board__in=replayed).values_list("board", "after_player"):
         board = replayed[board_pk]  # the replay counts the other players' events when it gets to them
         to_add[board] = [each for each in events[board] if each.player_id <= reached]
-    _follow_up(events, defaultdict(dict, totals.add_events(Total, to_add)))
+    more = totals.fold_boards(to_add)
+    pending.note_changes({window_pk: {key[1] for key in found} for (_, window_pk), found in more.items()})
+    _follow_up(events, defaultdict(dict, totals.add(Total, more)))
 
 
 def make_up_for_damage(board: BoardRules) -> None:

@@ -42,6 +42,10 @@ def merged(one: Windows, other: Windows) -> Windows:
 
 def move(boards: Boards, player: Player, into: Player) -> set[int]:
     """Returns the primary keys of the windows in which the player had a score."""
+    for board in boards.values():
+        if board.sources:  # it is computed again from its sources, though versions may have the player
+            Total.objects.filter(player=player, board=board.id).delete()
+            totals.note_uncounted([(player.pk, board.id, WHOLE_BOARD)])
     theirs = scores_of(boards, player.pk)
     merged(theirs, scores_of(boards, into.pk))
     by_partition = defaultdict(list)

@@ -108,7 +108,7 @@ def _delete_step(board: BoardRules, source: str) -> list[EventRow]:
         raise MustWait(f"Board {board.slug} is being corrected, and a pruned event could not be.")
     if not (rows := [row for row in event_rows.select(f"{source} LIMIT {STEP_EVENTS}") if row.id <= folded]):
         return rows
-    totals.add_events(PrunedTotal, {board: rows})
+    totals.add(PrunedTotal, totals.fold_boards({board: rows}))
     edit.delete(rows)
     newest = Greatest(F("newest_position"), max(row.position for row in rows))
     PruneState.objects.filter(board=board.id).update(newest_position=newest)

@@ -133,9 +133,8 @@ def read(
     return found
 
 
-def add_events(table: type[BaseTotal], events: Mapping[BoardRules, Iterable[EventRow]]) -> Windows:
+def add(table: type[BaseTotal], more: Windows) -> Windows:
     """Of any number of boards, in a few queries. Returns the totals that their players had before."""
-    more = fold_boards(events)
     before = read(table, more)
     for place, stored in before.items():
         merge(place[0], more[place], {key: stored[key] for key in stored.keys() & more[place].keys()})

@@ -54,7 +54,8 @@ class Difference(NamedTuple):
             )
         live, ledger = ("nothing" if score is None else score for score in self[2:4])
         if self.in_totals:
-            return f"{self.ranking}: {self.user_id} has a total of {live}, but their events give {ledger}"
+            basis = "results" if self.ranking.board.sources else "events"
+            return f"{self.ranking}: {self.user_id} has a total of {live}, but their {basis} give {ledger}"
         return f"{self.ranking}: {self.user_id} has {live} live, but {ledger} in the ledger"
 
 

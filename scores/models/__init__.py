@@ -1,6 +1,15 @@
 from scores.models.audit import AuditEntry
 from scores.models.boards import Board, Catalog, DamagedBoard, Replay
 from scores.models.changes import AnnouncedLeaders, Change, FeedState, LeaderCheck
+from scores.models.combining import (
+    Combination,
+    Placing,
+    Recount,
+    Source,
+    SourceChange,
+    SourcePattern,
+    SourceRanking,
+)
 from scores.models.corrections import CorrectedEvent, Correction
 from scores.models.imports import ImportRun, UnfinishedImport, WaitingWindow
 from scores.models.jobs import Job, UploadPiece

@@ -12,7 +12,7 @@ from scores.rules.boards.board_rules import BoardRules
 from scores.rules.windows.periods import Span
 from stores.fields import ExactCharField
 
-OF_ROWS = ("operator", "order", "ties", "decimals", "min_events", "row_metadata", "tiebreaks")
+OF_ROWS = ("operator", "order", "ties", "decimals", "min_events", "row_metadata", "tiebreaks", "sources")
 
 
 class Window(models.Model):
@@ -113,6 +113,7 @@ class Version(Internal):
     digest = models.CharField(max_length=32, db_default="", help_text="Of its ranks, players and scores.")
     published_at = models.DateTimeField(null=True)
     settings = models.JSONField(null=True, help_text="Those it was made with, if a replay has changed them.")
+    sources = models.JSONField(null=True, help_text="The primary keys of the versions it was combined from.")
 
     class Meta(Internal.Meta):
         constraints = [models.UniqueConstraint(fields=["window", "number"], name="version_once")]
@@ -124,7 +125,7 @@ class Version(Internal):
         """By which its rows are read and shown."""
         if self.settings is None:
             return board
-        return board.with_settings({name: self.settings[name] for name in OF_ROWS}, board.revision)
+        return board.with_settings({name: self.settings.get(name) for name in OF_ROWS}, board.revision)
 
     def ranking_of(self, segment: str) -> tuple[int, int]:
         """Its primary key and its number of players. A segment without players has none, so both are 0."""
@@ -152,6 +153,7 @@ class Standing(Internal, WithTiebreaks):
     score = models.BigIntegerField()
     rank = models.PositiveIntegerField()
     ahead = models.PositiveIntegerField(help_text="Players strictly ahead.")
+    reached = models.BigIntegerField(null=True, help_text="When the score was, for combined boards.")
     # Of the deciding event, on a board whose rows show it.
     occurred_at = models.BigIntegerField(null=True)
     metadata = models.TextField(null=True, help_text="JSON")

@@ -9,9 +9,10 @@ from django.core.cache import cache
 from django.db import connection
 from django.db.models import Count
 
-from scores.ledger import pruning
+from scores.ledger import folding, pruning
+from scores.ledger.combining import pending, sources
 from scores.live import busy, state
-from scores.models import Checkpoint, DamagedBoard, RepairMark, Window
+from scores.models import Checkpoint, DamagedBoard, RepairMark, Replay, Window
 from scores.queries import waits
 from scores.queries.boards import catalog, partitions
 from scores.queries.versions import out_of_range
@@ -41,11 +42,16 @@ class LedgerStatus(NamedTuple):
 
 @none_in_outage
 def backlog(board: BoardRules) -> int:
-    """Events acknowledged and not yet in SQL, plus players awaiting repair."""
+    """Events acknowledged and not yet in SQL, plus players who are to be repaired or combined."""
     with sql.for_a_reader():
         # In this order: persisting an event may add a mark, and must not hide both.
-        journaled = sum(found.backlog for found in state.inspect(board.all_partitions()))
-        return journaled + RepairMark.objects.filter(board_id=board.id).values("user_id").distinct().count()
+        boards = sources.boards_of(board) if board.sources else {board.id: board}
+        states = state.inspect([partition for each in boards.values() for partition in each.all_partitions()])
+        waiting = sum(found.backlog for found in states)
+        if board.sources:
+            waiting += Replay.objects.filter(board__in=[board.id, *boards]).count()
+            waiting += folding.count_unfolded(boards) + pending.count(board)
+        return waiting + RepairMark.objects.filter(board_id=board.id).values("user_id").distinct().count()
 
 
 def pruned_before(board: BoardRules) -> Micros:

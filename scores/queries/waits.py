@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Min
 
 from scores.ledger import folding, leader_checks, pruning, seat_requests
+from scores.ledger.combining import pending, sources
 from scores.models import Job, RepairMark, Window
 from scores.queries.boards import partitions
 from scores.rules.windows import publish_timing
@@ -26,7 +27,8 @@ class Work(NamedTuple):
 def overdue_windows() -> dict[Window, Micros]:
     """Each with the time since which it has been due for a version."""
     since = clock.now() - OVERDUE_AFTER
-    due = list(Window.objects.filter(due_at__lte=since, changed_since__lte=since)[:MOST_OVERDUE])
+    late = Window.objects.filter(~sources.awaits_a_source(), due_at__lte=since, changed_since__lte=since)
+    due = list(late[:MOST_OVERDUE])
     boards = partitions.boards_with_ids(window.board_id for window in due)
     return {
         window: max(window.changed_since, window.due_at, min(board.closes_at(window.span), since))
@@ -47,6 +49,7 @@ def _oldest_job() -> Micros | None:
 
 WORK = {
     "folding": Work(folding.waiting_since, 5 * MINUTE),
+    "combining": Work(pending.waiting_since, 5 * MINUTE),
     "repairing": Work(_oldest_mark, 15 * MINUTE),
     "seating": Work(seat_requests.waiting_since, 5 * MINUTE),
     "announcing": Work(leader_checks.waiting_since, 15 * MINUTE),

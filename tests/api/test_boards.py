@@ -65,7 +65,7 @@ FREE = {
     "announce_leaders": 3,
     "retention_days": 90,
 }
-UNUSED = {"backlog": 0, "pruned_before": None, "teams": False}
+UNUSED = {"sources": None, "backlog": 0, "pruned_before": None, "teams": False}
 
 
 def test_main_and_a_new_board_have_every_default(api):

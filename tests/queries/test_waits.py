@@ -19,6 +19,7 @@ def test_every_kind_of_work_shows_how_long_it_has_waited(api, work, admin_client
         persist(board.rules.all_partitions())
         step()
     append.mark_for_repair(board.rules, [("ann", None)])
+    api.create_board("title", sources={"boards": ["main"]})
     board.jobs.create(kind=Job.Kind.VERIFY, actor="tests")
 
     with time_machine.travel(to_datetime(clock.now() + 13 * HOUR)):

@@ -35,6 +35,7 @@ DEFAULTS = {
     "teams": False,
     "membership": "event",
     "league": None,
+    "sources": None,
     "starts_at": None,
     "ends_at": None,
     "min_points": None,

@@ -21,6 +21,7 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 
+from scores.actions.combining import links
 from scores.actions.setup import boards, catalog_changes
 from scores.actions.sync.checkpoints import lock_all, require_whole_ledger
 from scores.actions.sync.persist import persist
@@ -28,6 +29,7 @@ from scores.actions.sync.recover import recover_under_lease
 from scores.background import leases
 from scores.ledger import append, damage, event_rows, folding, totals, window_scores
 from scores.ledger.amend import Amendment, amend
+from scores.ledger.combining import pending, placings, sources
 from scores.ledger.player_scores import LAST_PLAYER
 from scores.ledger.replay import check, rewrite, trial
 from scores.live import state
@@ -76,6 +78,7 @@ def dry_run(job: Job, board: BoardRules, progress: Progress) -> dict[str, Any]:
         change = Conversion(board, _new_rules(board, job.options["settings"]))
         persist(board.all_partitions())
         _check(change)
+        folding.fold_tail()
         result = {
             side: {
                 "settings": each.new.describe(),
@@ -107,6 +110,9 @@ def _new_rules(board: BoardRules, given: Mapping[str, Any]) -> BoardRules:
     for name in NEVER_REPLAYED:
         if getattr(settings, name) != getattr(board, name):
             raise invalid(name, "cannot be changed by a replay")
+    if bool(settings.sources) != bool(board.sources):
+        raise invalid("sources", "can be neither added nor removed by a replay; make a new board")
+    links.check(settings, board)
     return board.with_settings(settings.describe(), board.revision + 1)
 
 
@@ -183,6 +189,7 @@ def _switch(
     if board is None or board.rules != old:
         raise MustWait("The board was changed while its events were being checked.")
     _require_no_other_work(old)
+    links.check(new, old)
     check.check_board(change)
     check.check_events(change, after=checked)
 
@@ -194,6 +201,7 @@ def _switch(
     board.marks.all().delete()
     board.revision = new.revision
     boards.save_settings(board, new)
+    placings.forget(new.id)
 
     tail = event_rows.of_boards([new.id], totals.last_folded())
     _, made = rewrite.make_windows(new, {span for event in tail for span in new.spans_at(event.occurred_at)})
@@ -217,7 +225,8 @@ def _go_on(job: Job, progress: Progress) -> None:
 
 def finish_rewriting() -> None:
     """For a backup that was taken during a replay, whose board cannot be rebuilt before this."""
-    for replay in Replay.objects.filter(board__deleted_at=None):
+    replays = Replay.objects.filter(board__deleted_at=None)
+    for replay in sorted(replays, key=lambda each: bool(each.board.rules.sources)):
         job = replay.board.jobs.get(kind=Job.Kind.REPLAY, options__revision=replay.board.revision)
         _rewrite(job, replay.conversion, no_progress)
 
@@ -227,6 +236,8 @@ def _rewrite(job: Job, change: Conversion, progress: Progress) -> None:
     last_player = rewrite.last_player()
     while (reached := amend(partial(_step, job, change), job.actor)) < LAST_PLAYER:
         progress(min(reached / last_player, 1))
+    while change.new.sources and pending.has_recounts(change.new):
+        amend(partial(_combine, job, change), job.actor)
     amend(partial(_finish, job, change, _reordered_windows(change)), job.actor)
 
 
@@ -247,6 +258,11 @@ def _step(job: Job, change: Conversion, amendment: Amendment) -> int:
     amendment.rewrite_players(change, players, replay.last_event)
     Replay.objects.filter(pk=replay.pk).update(after_player=players.last)
     return players.last
+
+
+def _combine(job: Job, change: Conversion, amendment: Amendment) -> None:
+    _mine(job)
+    amendment.combine(change.new, before_replay=change.old)
 
 
 def _reordered_windows(change: Conversion) -> set[int]:
@@ -289,4 +305,5 @@ def _finish(job: Job, change: Conversion, reordered: set[int], amendment: Amendm
     amendment.record(
         None, Change.Type.BOARD_REPLAYED, board=change.new, details={"settings": job.options["settings"]}
     )
+    pending.start_over(sources.dependants_of(change.new.id).values_list("pk", flat=True))
     replay.delete()

@@ -91,6 +91,7 @@ def preview(player: Player, user_id: str, into_id: str) -> list[replies.MergedBo
         totals.lock()
         merged, into = _pair(player, user_id, into_id)
         boards = damage.rules_of(history.boards_of(merged) | (history.boards_of(into) if into else set()))
+        boards = {pk: board for pk, board in boards.items() if not board.sources}
         damage.require_whole_totals(boards.values())
         theirs, others = (merging.scores_of(boards, each.pk if each else 0) for each in (merged, into))
     columns = theirs, others, theirs if merged == into else merging.merged(theirs, others)

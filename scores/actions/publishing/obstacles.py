@@ -12,6 +12,7 @@ from scores.actions.leagues import seating
 from scores.actions.sync.checkpoints import LedgerBehind
 from scores.actions.sync.persist import persist, try_to_persist
 from scores.background import leases
+from scores.ledger.combining import sources
 from scores.live import state
 from scores.models import Checkpoint, Window
 from scores.queries.history import unfinished_imports
@@ -41,6 +42,9 @@ def settled(windows: Sequence[Window]) -> list[Window]:
 
 
 def persisted(windows: Sequence[Window]) -> list[Window]:
+    """And so are their sources, any of which may turn out to have events there."""
+    for board in {window.board.rules for window in windows if window.board.rules.sources}:
+        persist([each for source in sources.boards_of(board).values() for each in source.all_partitions()])
     unfinished = try_to_persist(partitions_of(windows)).unfinished
     failed = [each for each in unfinished if not skipped_in_outage(persist)([each], even_if_empty=True)]
     return _passing(
@@ -77,7 +81,7 @@ def wholly_imported(windows: Sequence[Window], snapshot: BaseDatabaseWrapper | N
     return _passing(
         windows,
         lambda each, _: (
-            leases.Taken(f"Window {each.key} is being imported into, or corrected.")
+            leases.Taken(f"Window {each.key} waits for an import, a correction or a source.")
             if each.pk in waiting
             else None
         ),

@@ -2,11 +2,12 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 
 from django.db import transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.utils import timezone
 
 from players.models import Player
@@ -17,6 +18,9 @@ from scores.actions.sync.checkpoints import run_fenced
 from scores.actions.sync.share_catalog import share_catalog
 from scores.background import leases
 from scores.ledger import changes, folding, history, window_scores
+from scores.ledger.combining import sources
+from scores.ledger.combining.versions import VersionScores
+from scores.ledger.totals import Totals
 from scores.ledger.window_scores import WindowScores
 from scores.live import busy, state
 from scores.models import AuditEntry, Catalog, Change, Standing, Version, Window
@@ -79,8 +83,8 @@ def _publish(windows: Sequence[Window], lease: leases.Held) -> None:
                 window=window, revision=window.revision, computed_through=positions[board]
             )
             try:
-                source = WindowScores(snapshot, board, window, tails[board].get(window.key, {}))
-                write_standings(board, draft, source, lease, partial(requests.report, jobs[window.pk]))
+                with _scores_of(draft, snapshot, tails[board].get(window.key, {})) as source:
+                    write_standings(board, draft, source, lease, partial(requests.report, jobs[window.pk]))
                 drafts.append(draft)
             except (CheckFailed, OutOfRange) as failure:
                 failures[draft] = failure
@@ -91,6 +95,22 @@ def _publish(windows: Sequence[Window], lease: leases.Held) -> None:
         logger.info("Published version %s of window %s of %s.", draft.number, window.key, window.board.slug)
     skipped_in_outage(share_catalog)()  # so that a restore knows the numbers
     delete_versions(Version.objects.filter(pk__in=[draft.pk for draft in drafts if not draft.number]))
+
+
+@contextmanager
+def _scores_of(
+    draft: Version, snapshot: BaseDatabaseWrapper, tail: Totals
+) -> Iterator[WindowScores | VersionScores]:
+    if not (board := draft.window.board.rules).sources:
+        yield WindowScores(snapshot, board, draft.window, tail)
+        return
+    with closing(VersionScores(snapshot, board, draft.window.key)) as scores:
+        made_from = scores.versions.by_pk
+        draft.sources = sorted(made_from)
+        draft.computed_through = max((each.computed_through for each in made_from.values()), default=0)
+        draft.save(update_fields=["sources", "computed_through"])
+        scores.note_players()
+        yield scores
 
 
 def _give_up(draft: Version, lease: leases.Held, failure: Exception) -> None:
@@ -162,7 +182,9 @@ def _make_visible(drafts: Sequence[Version], lease: leases.Held, began: Micros) 
         happened.append(Change(type=Change.Type.WINDOW_PUBLISHED, slug=board.slug, **facts))
     AuditEntry.objects.bulk_create(entries)
     changes.record(happened)
-    return [draft for draft in drafts if draft.number]
+    published = [draft for draft in drafts if draft.number]
+    sources.touch_dependants((draft.window.board_id, draft.window.key) for draft in published)
+    return published
 
 
 def _remove_metadata_of_the_newly_erased(drafts: Sequence[Version], began: Micros) -> None:

@@ -4,7 +4,8 @@ import time
 
 from django.db.models import F, Q, QuerySet
 
-from scores.ledger import damage, folding, window_scores
+from scores.ledger import damage, folding
+from scores.ledger.combining.versions import rows_to_publish
 from scores.models import LargeSums, Window
 from scores.rules.scoring.tally import Tally
 from scores.rules.windows.times import SECOND
@@ -35,7 +36,7 @@ def check(window_pk: int) -> None:
     window = Window.objects.select_related("board").get(pk=window_pk)
     folding.fold_tail()
     began, tally = clock.now(), Tally(window.board.rules)
-    with window_scores.rows_now(window) as chunks:
+    with rows_to_publish(window) as chunks:
         for chunk in chunks:
             tally.add(chunk)
     tally.end_segment()

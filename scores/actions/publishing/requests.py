@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from scores.actions.sync.persist import persist
+from scores.ledger.combining import sources
 from scores.models import AuditEntry, Job, Version, Window
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.boards.board_rules import BoardRules
@@ -35,6 +36,9 @@ def closed_window(board: BoardRules, span: Span, windows: QuerySet[Window]) -> W
     window = windows.filter(board_id=board.id, key=span.id).first()
     if not (window and window.version) and clock.now() < board.closes_at(span):
         raise Refusal(Code.WINDOW_OPEN, f"{span.id} is open until its end and grace have passed", "window")
+    if board.sources and (awaited := sources.unpublished(board, span.id).select_related("board").first()):
+        cause = f"{span.id} waits for its first version on board {awaited.board.slug}"
+        raise Refusal(Code.WINDOW_OPEN, cause, "window")
     if window is None:
         raise Refusal(Code.NOTHING_TO_PUBLISH, f"{span.id} has no events", "window")
     return window

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from scores.background import leases
 from scores.ledger import seats
+from scores.ledger.combining.versions import VersionScores
 from scores.ledger.window_scores import MODULUS, Checksum, WindowScores
 from scores.models import Ranking, Standing, UnrankedPlayer, Version
 from scores.models.tiebreaks import tiebreak_columns
@@ -19,7 +20,7 @@ from scores.rules.scoring.tally import OutOfRange, SegmentTally, Tally, WindowRo
 from stores import bulk
 
 CHUNK_SIZE = 10_000
-_COLUMNS = ("ranking_id", "place", "player_id", "score", "rank", "ahead")
+_COLUMNS = ("ranking_id", "place", "player_id", "score", "rank", "ahead", "reached")
 
 
 class CheckFailed(Exception):
@@ -27,7 +28,11 @@ class CheckFailed(Exception):
 
 
 def write_standings(
-    board: BoardRules, draft: Version, source: WindowScores, lease: leases.Held, progress: Progress
+    board: BoardRules,
+    draft: Version,
+    source: WindowScores | VersionScores,
+    lease: leases.Held,
+    progress: Progress,
 ) -> None:
     expected, tally = source.checksum(), Tally(board)
     count, whole, checked = 0, 0, 0
@@ -95,7 +100,16 @@ def _save_rankings(draft: Version, segments: Sequence[SegmentTally]) -> dict[str
 def _insert_standings(board: BoardRules, pks: dict[str, int], rows: Sequence[WindowRow]) -> None:
     columns = (*_COLUMNS, *tiebreak_columns(board))
     standings: list[bulk.Row] = [
-        (pks[row.segment], row.place, row.player_pk, row.score, row.rank, row.ahead, *row.tiebreaks)
+        (
+            pks[row.segment],
+            row.place,
+            row.player_pk,
+            row.score,
+            row.rank,
+            row.ahead,
+            row.reached,
+            *row.tiebreaks,
+        )
         for row in rows
     ]
     if board.row_metadata is not None:

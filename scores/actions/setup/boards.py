@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from scores.actions.combining import links
 from scores.actions.setup import catalog_changes
 from scores.actions.sync.checkpoints import lock_all
 from scores.actions.sync.persist import persist
@@ -70,12 +71,16 @@ def put_boards(wanted: Sequence[BoardSettings], actor: str, *, dry_run: bool = F
     differing = [
         each for each in wanted if each.slug not in stored or each.differences(stored[each.slug].rules)
     ]
+    planned = {each.slug: each for each in differing}
     _request_earned_seats(stored[each.slug] for each in differing if each.slug in stored)
     with catalog_changes.changing() if differing else nullcontext():
         # All are tried first, since a change may take a board out of service until the next tick.
         for is_trial in (True,) if dry_run else (True, False):
-            for settings in differing:
+            for settings in sorted(differing, key=lambda each: bool(each.sources)):
                 try:
+                    if is_trial:
+                        row = stored.get(settings.slug)
+                        links.check(settings, row.rules if row else None, planned)
                     updates[settings.slug] = _put(settings, actor, is_trial)
                 except Refusal as refusal:
                     refusal.add_note(settings.slug)
@@ -94,6 +99,7 @@ def delete_board(rules: BoardRules, actor: str) -> None:
         AuditEntry.objects.create(
             actor=actor, action=Action.DELETE_BOARD, board=board, details={"slug": board.slug}
         )
+        links.remove(board)
         board.slug, board.deleted_at = f"~{board.uid}", timezone.now()
         board.save()
         board.checkpoints.all().delete()
@@ -102,6 +108,7 @@ def delete_board(rules: BoardRules, actor: str) -> None:
 
 def _create(settings: BoardSettings, actor: str) -> Board:
     _require_free(settings.slug)
+    links.check(settings, None)
     board = Board()
     save_settings(board, settings)
     AuditEntry.objects.create(
@@ -140,6 +147,7 @@ def _change(board: Board, settings: BoardSettings, now: Micros, actor: str) -> U
     update = Update(board, board.rules)
     if settings.slug != board.slug:
         _require_free(settings.slug)
+    links.check(settings, board.rules)  # before it leaves service
     if objection := settings.objection_once_used(board.rules, now):
         _move_to_new_keys(board, objection)
     save_settings(board, settings)
@@ -176,8 +184,11 @@ def _assign(board: Board, settings: BoardSettings) -> None:
 
 def save_settings(board: Board, settings: BoardSettings) -> None:
     """Under the catalog's lock."""
+    is_known = Board.objects.filter(uid=board.uid, revision=board.revision).exists()
     _assign(board, settings)
     board.save()
+    if not is_known:
+        links.save(board)
     board.windows.filter(Q(live=True) | Q(changed=True)).update(due_at=0)
     if settings.retention_days:  # so that the next tick looks for events to delete
         PruneState.objects.update_or_create(board=board, defaults={"due_at": clock.now()})
@@ -189,7 +200,8 @@ def save_settings(board: Board, settings: BoardSettings) -> None:
 
 def _is_used(board: Board) -> bool:
     return (
-        board.windows.exists()
+        bool(board.rules.sources)
+        or board.windows.exists()
         or hasattr(board, "replay")
         or any(live.backlog for live in state.inspect(board.rules.all_partitions()))
     )

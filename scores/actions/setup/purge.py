@@ -3,6 +3,7 @@
 from scores.actions.publishing.delete_versions import delete_versions
 from scores.background import leases
 from scores.ledger import edit
+from scores.ledger.combining import pending, placings
 from scores.live import state
 from scores.models import AnnouncedLeaders, Board, RefusedEvent, RepairMark, Version
 from stores import bulk
@@ -19,6 +20,8 @@ def purge_board(board_pk: int) -> None:
             bulk.delete_in_chunks(RefusedEvent.objects.filter(board=board))
             AnnouncedLeaders.objects.filter(board=board).delete()
             edit.delete_all(board)
+            pending.forget(board.pk)
+            placings.forget(board.pk)
             delete_versions(Version.objects.filter(window__board=board))
             _detach_audit_log(board)
             bulk.delete_in_chunks(board.corrections.all())

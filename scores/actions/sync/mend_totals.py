@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from django.db.models import QuerySet
 
+from scores.actions.combining import combine
 from scores.actions.sync.share_catalog import share_mended
 from scores.background import leases
 from scores.ledger import damage, folding, recount
@@ -25,9 +26,12 @@ LEAST_REST_SECONDS, REST_FACTOR = 5, 10
 def mend_totals(board: BoardRules, progress: Progress = no_progress) -> None:
     folding.fold_tail()  # so that no step which met the damage is still to come
     known = DamagedBoard.objects.filter(board=board.id).values_list("faults", flat=True).first()
-    wrong = (pk for pk, _ in groupby(map(attrgetter("player_pk"), recount.check(board, progress))))
-    for player_pks in bulk.chunks(wrong, bulk.IN_LIST_SIZE):
-        amend(partial(_count_again, board, set(player_pks)), actor="service")
+    if board.sources:
+        combine.compute_again(board)
+    else:
+        wrong = (pk for pk, _ in groupby(map(attrgetter("player_pk"), recount.check(board, progress))))
+        for player_pks in bulk.chunks(wrong, bulk.IN_LIST_SIZE):
+            amend(partial(_count_again, board, set(player_pks)), actor="service")
     if known:
         folding.make_up_for_damage(board)
         share_mended(board.id)

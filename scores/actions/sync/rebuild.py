@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from players.models import Player
+from scores.actions.combining import combine
 from scores.actions.sync import rebuild_scan
 from scores.actions.sync.checkpoints import is_ledger_behind, locked, save
 from scores.actions.sync.mend_totals import mend_totals
@@ -52,13 +53,12 @@ def rebuild(
 
 
 def verify(board: BoardRules, progress: Progress = no_progress) -> Iterator[Difference]:
-    """Where totals differ from the events that are kept, or else where live scores differ from the totals.
+    """Where totals differ from the kept events or the sources, or else where live scores differ from them.
 
     Players who await repair are not at fault.
     """
     totals_are_right = True
-    for window_pk, (_, player_pk, segment), *scores in recount.check(board, part_of(progress, 0, 0.5)):
-        ranking = RankingId(board, Window.objects.get(pk=window_pk).key, segment)
+    for ranking, player_pk, scores in _wrong_totals(board, part_of(progress, 0, 0.5)):
         stored, right = (board.score_of_key(clamp(score.key)) if score else None for score in scores)
         yield Difference(ranking, Player.objects.get(pk=player_pk).user_id, stored, right, in_totals=True)
         totals_are_right = False
@@ -70,6 +70,16 @@ def verify(board: BoardRules, progress: Progress = no_progress) -> Iterator[Diff
         state.require_ready([partition])
         repair_marked_players(partition)
         yield from rebuild_scan.in_place(partition, _share_of(progress, partition), write=False)
+
+
+def _wrong_totals(board: BoardRules, progress: Progress) -> Iterator[tuple[RankingId, int, list]]:
+    """Each with its player's primary key, and the stored and the right score."""
+    if board.sources:
+        for window_id, player_pk, *scores in combine.verify(board, progress):
+            yield RankingId(board, window_id), player_pk, scores
+    else:
+        for window_pk, (_, player_pk, segment), *scores in recount.check(board, progress):
+            yield RankingId(board, Window.objects.get(pk=window_pk).key, segment), player_pk, scores
 
 
 def record_verify(board: BoardRules, actor: str, differences: int) -> None:

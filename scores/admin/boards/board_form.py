@@ -170,7 +170,7 @@ class BoardForm(forms.Form):
         self.board = board
         shown = board.rules if board else BoardSettings.model_construct(**start or {})
         super().__init__(data, initial=_initial(shown))
-        self.fields |= {name: _field(name) for name in SETTINGS if name != "league"}
+        self.fields |= {name: _field(name) for name in SETTINGS if name not in ("league", "sources")}
         for name in needed:
             self.fields[name].required, self.fields[name].help_text = True, "In the board's time zone."
         self.is_fixed = bool(board and board.windows.exists())
@@ -185,7 +185,7 @@ class BoardForm(forms.Form):
                 sections[setting.section].append(self[COMPANIONS[name]])
             if name == "league":
                 sections[setting.label] = [self[field] for field in LEAGUE_FIELDS]
-            else:
+            elif name != "sources":
                 sections[setting.section].append(self[name])
         return list(sections.items())
 

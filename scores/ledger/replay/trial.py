@@ -1,10 +1,12 @@
 """The first rows of a board's current window under two sets of rules, without changing anything."""
 
+from collections.abc import Iterator
 from heapq import nsmallest
 from operator import mul
 from typing import NamedTuple
 
-from scores.ledger import event_rows, totals
+from scores.ledger import damage, event_rows, totals
+from scores.ledger.combining import check, sources
 from scores.ledger.event_rows import EventRow
 from scores.ledger.player_scores import LAST_PLAYER
 from scores.ledger.replay import rewrite
@@ -42,7 +44,22 @@ class Candidate(NamedTuple):
 
 def leaders(change: Conversion, progress: Progress) -> list[Leader]:
     """Under the new rules. It reads every event of the board, some players at a time."""
-    board, best, after, last_player = change.new, list[Candidate](), 0, rewrite.last_player()
+    board, best = change.new, list[Candidate]()
+    for scores, user_ids in _combined_scores(board) if board.sources else _scores(change, progress):
+        best = nsmallest(ROWS, [*best, *_candidates(board, scores, user_ids)])
+    ranker = Ranker(board.ties)
+    found = []
+    for (key, tiebreak_keys, *_), pk, score in best:
+        values = board.sign * key, list(map(mul, tiebreak_keys, board.tiebreak_signs))
+        found.append(
+            Leader(pk, ranker.rank((key, tiebreak_keys)), *values, score.occurred_at, score.position)
+        )
+    return found
+
+
+def _scores(change: Conversion, progress: Progress) -> Iterator[tuple[Totals, dict[int, str]]]:
+    """Each share comes with its players' ids."""
+    board, after, last_player = change.new, 0, rewrite.last_player()
     span = board.find_span("current", clock.now())
     window = Window.objects.filter(board=board.id, key=span.id).first()
     while after < LAST_PLAYER:
@@ -54,17 +71,21 @@ def leaders(change: Conversion, progress: Progress) -> list[Leader]:
         if window:
             pruned = rewrite.converted_totals(PrunedTotal, change, dict.fromkeys(user_ids, 0))
             totals.merge(board, scores, pruned.get((board, window.pk), {}))
-        best = nsmallest(ROWS, [*best, *_candidates(board, scores, user_ids)])
+        yield scores, user_ids
         after = players.last
         progress(min(after / last_player, 1))
-    ranker = Ranker(board.ties)
-    found = []
-    for (key, tiebreak_keys, *_), pk, score in best:
-        values = board.sign * key, list(map(mul, tiebreak_keys, board.tiebreak_signs))
-        found.append(
-            Leader(pk, ranker.rank((key, tiebreak_keys)), *values, score.occurred_at, score.position)
-        )
-    return found
+
+
+def _combined_scores(board: BoardRules) -> Iterator[tuple[Totals, dict[int, str]]]:
+    assert board.sources
+    boards, now = [row.rules for row in sources.matching(board.sources)], clock.now()
+    with bulk.snapshot() as snapshot:
+        damage.require_whole_totals(boards, snapshot)
+        for some in bulk.chunks(
+            check.scores(board, boards, board.find_span("current", now).id, now, snapshot), 5_000
+        ):
+            ids = bulk.select_in("SELECT id, user_id FROM players_player WHERE id IN ({})", dict(some))
+            yield {(0, pk, WHOLE_BOARD): score for pk, score in some}, dict(ids)
 
 
 def metadata_of(board_pk: int, leader: Leader) -> str | None:

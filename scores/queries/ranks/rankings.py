@@ -13,7 +13,7 @@ from players.profile_cache import name_rows
 from scores.live.ranking import LiveRanking, WindowPublished
 from scores.live.scripts import NotReady
 from scores.models import Version, Window
-from scores.queries.ranks import by_any_id, movement
+from scores.queries.ranks import by_any_id, movement, results
 from scores.queries.ranks.published import PublishedRanking
 from scores.rules import limits
 from scores.rules.api.cursors import decode_cursor, encode_cursor
@@ -27,6 +27,7 @@ from scores.rules.api.replies import (
     ScorePage,
     WindowStatus,
 )
+from scores.rules.boards import combined
 from scores.rules.boards.board_rules import BoardRules, RankingId
 from scores.rules.scoring.rankings import Histogram, RankedRows, Row
 from scores.rules.scoring.ties import Ranker, top_percent
@@ -139,10 +140,15 @@ def player(
                 top_percent=top_percent(found.ahead, found.total),
                 neighbours=UNSET if around is None else found.rows,
             )
-    if (needed := rules_of(selection.board, header).min_events) == 1:
+    board = rules_of(selection.board, header)
+    if board.sources and combined.needs_every_result(board):
+        events, needed, score = results.shortfall(selection.board, header, user_id)
+    elif (needed := board.min_events) > 1:
+        events, score = found.unranked or (0, None)
+    else:
         raise Refusal(Code.NOT_RANKED, f"has no score in window {header.window}", "user_id")
-    events, score = found.unranked or (0, None)
-    cause = f"has {events:,} of the {needed:,} events needed to rank in window {header.window}"
+    counted = "results" if board.sources else "events"
+    cause = f"has {events:,} of the {needed:,} {counted} needed to rank in window {header.window}"
     raise Refusal(Code.NOT_RANKED, cause, "user_id", events=events, score=score)
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 
 from scores.ledger import history, window_scores
+from scores.ledger.combining.versions import rows_to_publish
 from scores.models import AuditEntry, Standing, Version, Window
 from scores.models.tiebreaks import COLUMNS
 from scores.rules import limits
@@ -90,7 +91,7 @@ def preview(board: BoardRules, window: Window, progress: Progress = no_progress)
     old_top, new, leaders, tally = _top(old_pk), {}, [], Tally(board)
     causes = _causes(board, window, version) if version else {}
     progress(0.1)
-    with window_scores.rows_now(window) as chunks:
+    with rows_to_publish(window) as chunks:
         for chunk in chunks:
             tally.add(chunk)
             for row in (row for row in chunk if row.rank and row.segment == WHOLE_BOARD):

@@ -57,7 +57,8 @@ class Problem(Struct, kw_only=True):
     code: Code
     detail: Annotated[str, doc("For people: the field and the cause.")]
     events: Annotated[
-        int | UnsetType, doc("With `not_ranked` on a board with `min_events`: those that count.")
+        int | UnsetType,
+        doc("With `not_ranked` on a board with `min_events` or `sources`: their events or results."),
     ] = UNSET
     score: Annotated[Score | UnsetType | None, doc("With `events`: what they come to, if there are any.")] = (
         UNSET
@@ -129,6 +130,18 @@ class ScorePage(RankingHeader, kw_only=True):
     exact: Exact = UNSET
 
 
+class SourceResult(Struct, kw_only=True):
+    """What one source ranking gives a player on a combined board."""
+
+    board: str
+    window: str
+    segment: str | None
+    rank: Annotated[int, doc("In the source ranking.")]
+    score: Annotated[Score, doc("In the source ranking.")]
+    result: Annotated[Score, doc("The points for that rank, or else that score.")]
+    counts: Annotated[bool, doc("False if it is not among the player's `best`.")]
+
+
 class PlayerScore(RankingHeader, kw_only=True):
     # The fields of Row, since a struct can extend only one other.
     rank: int
@@ -147,6 +160,7 @@ class PlayerScore(RankingHeader, kw_only=True):
     neighbours: Annotated[
         list[Row] | UnsetType, doc("Only with `around`. In board order, the player included.")
     ] = UNSET
+    results: Annotated[list[SourceResult] | UnsetType, doc("Only with `results`.")] = UNSET
     exact: Exact = UNSET
 
 

@@ -14,6 +14,7 @@ from scores.rules.api.fields import Input, Name, Points, Slug, Time, integer, ma
 from scores.rules.api.refusals import Code, Refusal, invalid
 from scores.rules.boards.leagues import League
 from scores.rules.boards.segments import Declaration
+from scores.rules.boards.sources import Sources
 from scores.rules.scoring.numbers import to_units, without_noise
 from scores.rules.scoring.operators import OPERATORS
 from scores.rules.windows.periods import WEEKDAYS, Period, Weekday
@@ -89,6 +90,10 @@ class BoardSettings(Input):
 
     name: Annotated[Name, Setting("Name", "Name", "What staff and players see.")] = Field(
         "", description="The slug if left out."
+    )
+
+    sources: Annotated[Sources | None, Setting("Sources", "Sources", fixed=True)] = Field(
+        None, description="Makes it a combined board, which takes no events but ranks other boards' results."
     )
 
     operator: Annotated[
@@ -312,10 +317,11 @@ class BoardSettings(Input):
         return BoardSettings.of_new_board(current | dict(changes))
 
     def objection_once_used(self, before: "BoardSettings", now: Micros) -> Refusal | None:
-        """Why a board that has an event cannot change from `before` to these."""
+        """Why a board that has an event, or sources, cannot change from `before` to these."""
+        when = "on a combined board" if before.sources else "once the board has an event"
         for field in (*NEVER_REPLAYED, *FIXED_BY_FIRST_EVENT):
             if getattr(self, field) != getattr(before, field):
-                return _needs_replay(before, field, "cannot change once the board has an event")
+                return _needs_replay(before, field, f"cannot change {when}")
         if lost := [segment for segment in before.segments if segment not in self.segments]:
             return _needs_replay(
                 before, "segments", f"may only grow once the board has an event, but {lost[0]} is missing"
@@ -363,6 +369,19 @@ class BoardSettings(Input):
             raise invalid("partitions", "must be 1 on a board with teams")
         if self.teams and self.order != "desc":
             raise invalid("teams", "needs the order desc, since a team's score is a sum")
+        if self.sources:
+            self._check_combined(self.sources)
+
+    def _check_combined(self, sources: Sources) -> None:
+        for field in ("segments", "teams", "league", "tiebreaks", "row_metadata"):
+            if getattr(self, field) != BoardSettings.model_fields[field].default:
+                raise invalid(field, "cannot be set on a board with sources")
+        for points in sources.points or ():
+            to_units(points, self.decimals, "sources.points")
+        if sources.days and self.periods != ["all_time"]:
+            raise invalid("periods", "must be all_time alone on a board of its sources' last days")
+        if sources.days and self.ends_at:
+            raise invalid("ends_at", "cannot be set on a board of its sources' last days, which never ends")
 
 
 class NeedsReplay(Refusal):

@@ -182,6 +182,8 @@ def user_digest(user_id: str) -> str:
 
 def validate_event(board: BoardRules, event: JournalEvent) -> Refusal | None:
     """Why the board does not take this as a new event, if it does not."""
+    if board.sources:
+        return invalid("board", f"{board.slug} is combined from other boards, and takes no events")
     for segment in segments.split(event.segment):
         if not segment.startswith(segments.TEAMS):
             if not board.has_segment(segment):

@@ -1,0 +1,1 @@
+"""Keeps combined boards in step with their sources."""
