@@ -1,1 +1,1 @@
-"""The web page that shows a public board to its players."""
+"""The web page that shows a board to its players."""

@@ -40,9 +40,8 @@ def periods(board: BoardRules, span: Span, query: PageQuery) -> list[Choice]:
 
 
 def earlier(board: BoardRules, span: Span, query: PageQuery) -> str | None:
-    if span.start <= (board.starts_at or 0):
-        return None
-    return query.link(window=span_at(span.period, board.calendar, span.start - 1).id)
+    before = board.span_before(span)
+    return query.link(window=before.id) if before else None
 
 
 def later(board: BoardRules, span: Span, query: PageQuery, now: Micros) -> str | None:
@@ -59,15 +58,19 @@ def later(board: BoardRules, span: Span, query: PageQuery, now: Micros) -> str |
 
 def _link_to_current(board: BoardRules, period: Period, query: PageQuery) -> str:
     """Not by its id, so that a page which is left open moves on to the next window."""
-    return query.link(window=None if period == board.periods[0] else period)
+    if period == board.periods[0]:
+        return query.link(window=None)
+    return query.link(window=period, view=None if query.view == "group" else query.lasting.get("view"))
 
 
-def views(query: PageQuery) -> list[Choice]:
-    on_teams = query.view == "teams" or query.team is not None
-    return [
-        Choice("Players", query.link(view=None, team=None), not on_teams),
-        Choice("Teams", query.link(view="teams", team=None, segment=None), on_teams),
-    ]
+def views(board: BoardRules, span: Span, query: PageQuery) -> list[Choice]:
+    on_teams, on_group = query.view == "teams" or query.team is not None, query.view == "group"
+    found = [Choice("Players", query.link(view=None, team=None), not (on_teams or on_group))]
+    if board.league and query.player and span.period == board.periods[0]:
+        found.append(Choice("Group", query.link(view="group", team=None, segment=None), on_group))
+    if board.teams:
+        found.append(Choice("Teams", query.link(view="teams", segment=None, player=None), on_teams))
+    return found
 
 
 def segment_title(segment: str | None) -> str:

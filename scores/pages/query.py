@@ -10,7 +10,7 @@ from scores.rules import limits
 from scores.rules.api.fields import Input, Name, Slug, UserId, integer
 
 THEMES = ("light", "dark", "overlay")
-ROWS, OVERLAY_ROWS = 25, 10
+ROWS, OVERLAY_ROWS, NEIGHBOURS = 25, 10, 4
 
 
 class PageQuery(Input):
@@ -20,7 +20,11 @@ class PageQuery(Input):
     window: str = "current"
     segment: str | None = None
     team: UserId | None = None
-    view: Literal["players", "teams"] = "players"
+    """The team whose members are ranked, or in the view of teams the one to show among its neighbours."""
+    player: UserId | None = None
+    view: Literal["players", "teams", "group"] = "players"
+    q: Name = ""
+    """The name or id to search for."""
     limit: Annotated[int, integer(1, limits.PAGE_SIZE)] | None = None
     theme: Literal["light", "dark", "overlay"] | None = None
     family: Slug | None = None
@@ -42,9 +46,14 @@ class PageQuery(Input):
         return self.limit or (OVERLAY_ROWS if self.is_overlay else ROWS)
 
     @property
+    def reach(self) -> int:
+        """Neighbours on each side."""
+        return min((self.rows - 1) // 2, limits.NEIGHBOURS) if self.limit or self.is_overlay else NEIGHBOURS
+
+    @property
     def lasting(self) -> dict[str, Any]:
         """The parameters that go along to the next page."""
-        return self.model_dump(exclude_defaults=True, exclude={"family", "find", "exact"})
+        return self.model_dump(exclude_defaults=True, exclude={"q", "family", "find", "exact"})
 
     def link(self, **changes: str | int | None) -> str:
         """None removes a parameter."""

@@ -2,19 +2,22 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from scores.models.ledger import ERASED_PREFIX
 from scores.pages.query import PageQuery
 from scores.rules.api.fields import is_visible
+from scores.rules.api.replies import LeagueRow
 from scores.rules.boards.board_rules import BoardRules
-from scores.rules.scoring.rankings import Row, TeamRow
+from scores.rules.boards.leagues import Zone
+from scores.rules.scoring.rankings import Compared, Row, TeamRow
 from scores.rules.scoring.score_text import ABSENT, metadata_details, score_text, tiebreak_details
 
 HUES = 12
 """The style sheet has a class for each."""
-LONG_SCORE = 13
+LONG_SCORE, LONG_RANK = 13, 10_000
 MOST_COLUMNS = 4
 """Further details go below the name, as all of them do on a narrow screen."""
 
@@ -30,15 +33,30 @@ class Cell:
         return self.text == ABSENT
 
 
+class Move(NamedTuple):
+    """Since the previous window."""
+
+    kind: str
+    text: str
+    words: str
+
+
 @dataclass
 class TableRow:
     key: str
-    rank: str
+    rank: int
     name: str
     score: str
     cells: list[Cell]
     avatar: str | None = None
     link: str | None = None
+    move: Move | None = None
+    zone: Zone | None = None
+    is_chosen: bool = False
+
+    @property
+    def rank_text(self) -> str:
+        return f"{self.rank:,}"
 
     @property
     def columns(self) -> list[Cell]:
@@ -65,9 +83,47 @@ class Table:
         """A phone must then make room for the names."""
         return any(len(row.score) > LONG_SCORE for row in self.rows)
 
+    @property
+    def has_long_ranks(self) -> bool:
+        return any(row.rank >= LONG_RANK for row in self.rows)
 
-def of_players(board: BoardRules, rows: Sequence[Row]) -> Table:
-    return Table("player", _score_heading(board), [_player_row(board, row) for row in rows])
+    @property
+    def has_moves(self) -> bool:
+        return any(row.move for row in self.rows)
+
+    @property
+    def chosen(self) -> TableRow | None:
+        return next((row for row in self.rows if row.is_chosen), None)
+
+    def choose(self, key: str | None) -> None:
+        for row in self.rows:
+            row.is_chosen = row.key == key
+
+    def show_moves(self, before: Mapping[str, Compared]) -> None:
+        """Unless none of these ranked then, as in a board's first window."""
+        for row in self.rows if before else ():
+            row.move = _move(before[row.key].rank - row.rank if row.key in before else None)
+
+
+def _move(places_up: int | None) -> Move:
+    if places_up is None:
+        return Move("new", "New", "Not ranked last time")
+    if not places_up:
+        return Move("same", "", "Same rank as last time")
+    kind, places = "up" if places_up > 0 else "down", abs(places_up)
+    unit, letter = (10**6, "M") if places >= 10**6 else (1_000, "k") if places >= 1_000 else (1, "")
+    return Move(kind, f"{places // unit}{letter}", f"{kind.title()} {places:,} since last time")
+
+
+def of_players(board: BoardRules, rows: Sequence[Row], query: PageQuery) -> Table:
+    return Table("player", _score_heading(board), [_player_row(board, row, query) for row in rows])
+
+
+def of_group(board: BoardRules, rows: Sequence[LeagueRow], query: PageQuery) -> Table:
+    table = of_players(board, rows, query)
+    for shown, row in zip(table.rows, rows, strict=True):
+        shown.rank, shown.zone = row.group_rank, row.zone
+    return table
 
 
 def of_teams(board: BoardRules, rows: Sequence[TeamRow], query: PageQuery) -> Table:
@@ -83,14 +139,15 @@ def _score_heading(board: BoardRules) -> str:
     return "Time" if board.format == "duration" else "Score"
 
 
-def _player_row(board: BoardRules, row: Row) -> TableRow:
+def _player_row(board: BoardRules, row: Row, query: PageQuery) -> TableRow:
     cells = [Cell(in_words(label), text, True) for label, text in tiebreak_details(board, row.tiebreaks)]
     cells += [Cell(in_words(label), text, False) for label, text in metadata_details(board, row.metadata)]
     name = row.name or ("Anonymous" if row.user_id.startswith(ERASED_PREFIX) else row.user_id)
-    return TableRow(row.user_id, f"{row.rank:,}", name, score_text(row.score, board), cells, row.avatar)
+    link = query.link(player=row.user_id)
+    return TableRow(row.user_id, row.rank, name, score_text(row.score, board), cells, row.avatar, link)
 
 
 def _team_row(board: BoardRules, row: TeamRow, query: PageQuery) -> TableRow:
     cells = [Cell("Players", f"{row.players:,}", True)]
-    members = query.link(team=row.team, view=None)
-    return TableRow(row.team, f"{row.rank:,}", row.team, score_text(row.score, board), cells, link=members)
+    members = query.link(team=row.team, view=None, player=None)
+    return TableRow(row.team, row.rank, row.team, score_text(row.score, board), cells, link=members)

@@ -1,16 +1,20 @@
 """Serves the page. Templates are rendered without the request, so that none can touch a session."""
 
+from urllib.parse import quote
+
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.cache import get_conditional_response, set_response_etag
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods
+from django.views.decorators.vary import vary_on_headers
 
-from scores.api.access import seconds_to_wait
+from scores.api.access import FOR_ONE_PLAYER, bearer, preflight, seconds_to_wait
 from scores.pages import content
 from scores.pages.query import THEMES, PageQuery
+from scores.queries import tokens
 from scores.queries.boards import catalog
 from scores.queries.ranks.inexact import LARGEST_CACHED_PAGE
 from scores.rules import limits
@@ -27,12 +31,16 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     # In a sandboxed frame the page has no origin, and must still refresh itself.
     "Access-Control-Allow-Origin": "*",
-    "Access-Control-Expose-Headers": "Retry-After",
+    "Access-Control-Expose-Headers": "Leaderboard-Player, Retry-After",
 }
 NOTICES = {
     400: ("This link is not quite right", "Check the address."),
+    401: ("This link has expired", "Open the leaderboard again from the game."),
     404: ("No leaderboard here", "It may not exist, or may not be public."),
-    429: ("Too many requests", "Your network has asked too often. This page will try again shortly."),
+    429: (
+        "Too many requests",
+        "It has been asked for too often from here. This page will try again shortly.",
+    ),
     503: ("Scores are unavailable right now", "This page will show them as soon as they are back."),
 }
 NOTICE_REFRESH_SECONDS = 30
@@ -42,32 +50,37 @@ _recent_pages = ShortCache[str](limits.INEXACT_SECONDS, most=200)
 
 @csrf_exempt
 @xframe_options_exempt
-@require_safe
+@require_http_methods(["GET", "HEAD", "OPTIONS"])
+@vary_on_headers("Authorization")
 @gzip_page
 def board_page(request: HttpRequest, slug: str) -> HttpResponse:
-    board = None
+    """A token comes as a header, from the page's script. In the query string it would reach a proxy's log."""
+    if request.method == "OPTIONS":
+        return HttpResponse(status=204, headers=preflight("GET"))
+    board, secret = None, bearer(request.META)
     try:
-        board = _public_board(slug)
-        if board is None:
+        token = tokens.access(secret) if secret.startswith(tokens.PREFIX) else None
+        board = catalog.boards([slug]).get(slug)
+        if not (board and (board.public or (token and token.key.covers(board)))):
             return _notice(request, 404)
-        if seconds := seconds_to_wait(request.META, None):
+        if seconds := seconds_to_wait(request.META, token):
             return _notice(request, 429, board, retry_after=seconds)
         html = _html(board, PageQuery.read(request.GET))
     except Refusal as refusal:
+        if refusal.code == Code.UNAUTHENTICATED:
+            return _notice(request, 401)
         if refusal.code == Code.INVALID:
             return _notice(request, 400, board, refusal.detail)
         # The cause quotes the link, whose author could then speak under the board's name.
         return _notice(request, 404, board, f"This board has no such {refusal.field or 'ranking'}.")
     except Unavailable:
         return _notice(request, 503, board, retry_after=content.REFRESH_SECONDS)
+    if token:  # the text is the same for all, so that a crowd still shares one rendering
+        own = {"Cache-Control": FOR_ONE_PLAYER, "Leaderboard-Player": quote(token.user_id)}
+        return HttpResponse(html, headers=HEADERS | own)
     response = HttpResponse(html, headers=HEADERS | {"Cache-Control": "public, max-age=2"})
     set_response_etag(response)
     return get_conditional_response(request, etag=response["ETag"], response=response) or response
-
-
-def _public_board(slug: str) -> BoardRules | None:
-    board = catalog.boards([slug]).get(slug)
-    return board if board and board.public else None
 
 
 def _html(board: BoardRules, query: PageQuery) -> str:
@@ -77,7 +90,7 @@ def _html(board: BoardRules, query: PageQuery) -> str:
         template = "public/overlay.html" if query.is_overlay else "public/board.html"
         return render_to_string(template, content.board_page(board, query))
 
-    if query.exact or query.rows > LARGEST_CACHED_PAGE:
+    if query.exact or query.q or query.rows > LARGEST_CACHED_PAGE:
         return render()
     return _recent_pages.get((board, query), render)
 
@@ -96,6 +109,8 @@ def _notice(
         "refresh_seconds": retry_after or NOTICE_REFRESH_SECONDS,
     }
     headers = HEADERS | {"Cache-Control": "no-store"}
+    if status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
     if retry_after:
         headers["Retry-After"] = str(retry_after)
     return HttpResponse(render_to_string("public/notice.html", context), status=status, headers=headers)

@@ -10,6 +10,7 @@ from tests.benchmarks import (
     ledger,
     merges,
     outgrow,
+    players,
     replay,
     size,
     speed,
@@ -30,6 +31,7 @@ for module, parents, option, details in (
     (ties, [timing], "--players", {"type": int, "default": 1_000_000}),
     (groups, [timing], "--players", {"type": int, "default": 1_000_000}),
     (estimates, [timing], "--players", {"type": int, "default": 1_000_000}),
+    (players, [rounds], "--players", {"type": int, "default": 1_000_000}),
     (crowding, [], "--events", {"type": int, "default": 200_000}),
     (boards, [], "--boards", {"type": int, "default": 10_000}),
     (size, [timing], "--sizes", {"type": int, "nargs": "+", "default": [1_000_000, 25_000_000]}),
@@ -48,6 +50,8 @@ for module, parents, option, details in (
     benchmark.add_argument("--database", choices=SQL_SERVERS, default="mariadb")
     benchmark.set_defaults(run=module.run)
 benchmarks.choices["crowding"].add_argument("--seconds", type=int, default=6, help="beside each crowd")
+benchmarks.choices["players"].add_argument("--seconds", type=int, default=3, help="of each load")
+benchmarks.choices["players"].add_argument("--idle-boards", type=int, default=500)
 benchmarks.choices["speed"].add_argument("--ack", choices=["journal", "ledger"], default="journal")
 
 options = vars(parser.parse_args())

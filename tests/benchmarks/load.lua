@@ -1,5 +1,5 @@
--- wrk script. Arguments: the load, the API key, the number of players, a name for this run, how
--- many of every hundred events go to one player, and the board. It prints one line of JSON.
+-- wrk script. Arguments: the load, keys or tokens with commas between, the number of players, a name for this
+-- run, how many of every hundred events go to one player, and the board. It prints one line of JSON.
 local BATCH = 500
 local threads = {}
 
@@ -20,7 +20,11 @@ function init(args)
   if load == 'undated' then
     template = string.gsub(template, ',"occurred_at":"%%s"', '')
   end
-  wrk.headers['Authorization'] = 'Bearer ' .. args[2]
+  local bearers = {}
+  for bearer in string.gmatch(args[2], '[^,]+') do
+    bearers[#bearers + 1] = 'Bearer ' .. bearer
+  end
+  wrk.headers['Authorization'] = bearers[1]
   math.randomseed(os.time())
   sent, right, wrong, refused = 0, 0, 0, 0
 
@@ -60,6 +64,10 @@ function init(args)
     page = {200, '"items":[{"rank":', function()
       return wrk.format('GET', board .. '/scores?limit=10&offset=' .. math.random(players) - 1)
     end},
+    top_compared = {200, '"compared":{', function() return wrk.format('GET', board .. '/scores?limit=10&compare=previous') end},
+    page_compared = {200, '"compared":{', function()
+      return wrk.format('GET', board .. '/scores?limit=10&compare=previous&offset=' .. math.random(players) - 1)
+    end},
     rank = {200, '"name":"Player ', function()
       return wrk.format('GET', board .. '/scores/' .. user(math.random(players)))
     end},
@@ -79,6 +87,13 @@ function init(args)
   }
   loads.undated, may_be_refused = loads.write, load == 'batch'
   expected_status, expected_text, build = unpack(loads[load])
+  if bearers[2] then
+    local with_one = build
+    build = function()
+      wrk.headers['Authorization'] = bearers[math.random(#bearers)]
+      return with_one()
+    end
+  end
 end
 
 function request()

@@ -68,11 +68,12 @@ class Stack:
     baseline: Baseline
     players: int = 0
 
-    def start_load(self, load, seconds, connections=CONNECTIONS, hot_share=0, board="main"):
+    def start_load(self, load, seconds, connections=CONNECTIONS, hot_share=0, board="main", bearers=()):
         url = self.baseline.url if load == "baseline" else self.service.url
         script = Path(__file__).with_name("load.lua")
         options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=30s", f"-s{script}"]
-        arguments = [load, self.service.api.key, self.players, uuid.uuid4().hex[:12], hot_share, board]
+        keys = ",".join(bearers) or self.service.api.key
+        arguments = [load, keys, self.players, uuid.uuid4().hex[:12], hot_share, board]
         return subprocess.Popen(
             [program("wrk"), *options, url, "--", *map(str, arguments)], stdout=subprocess.PIPE, text=True
         )

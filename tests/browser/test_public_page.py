@@ -118,6 +118,52 @@ def test_the_overlay_updates_in_a_sandboxed_frame(visitor, service):
     service.api.submit("bo", 10, "framed").expect(201)
     page.clock.run_for(3000)
     expect(inside.locator(".name")).to_have_text(["Bo", "Ann"])
+    page.route("**/boards/*", lambda route: route.abort())
+    page.clock.run_for(3000)
+    expect(inside.get_by_role("status")).to_contain_text("Not live")
+    notice, leader = inside.get_by_role("status").bounding_box(), inside.locator("#player-1").bounding_box()
+    assert notice["y"] + notice["height"] <= leader["y"]
+
+
+def test_a_token_works_from_another_origin_and_stays_out_of_addresses(visitor, service):
+    service.api.create_board("private")
+    events = [{"user_id": f"p{n}", "points": n, "name": f"Name {n}"} for n in range(40)]
+    service.api.submit_batch(events, "private")
+    key = service.manage("create_api_key", "back-end", "--scope", "read").stdout.strip()
+    token = service.api.with_key(key).post("/v1/player-tokens", {"user_id": "p3"}).expect(201)["token"]
+    page, requests = visitor(), []
+    page.context.unroute_all()  # Playwright answers preflights itself while it intercepts
+    page.on("request", lambda request: requests.append((request.url, request.headers.get("referer", ""))))
+
+    page.goto(service.url.replace("127.0.0.1", "localhost") + "/healthz")
+    call = """async ([url, token, body]) => {
+        const headers = {Authorization: `Bearer ${token}`, "Content-Type": "application/json"};
+        const reply = await fetch(url, {method: body ? "POST" : "GET", headers, body});
+        const content = await reply.json();
+        return content.rank ?? content.code;
+    }"""
+    scores = f"{service.url}/v1/boards/private/scores"
+    assert page.evaluate(call, [f"{scores}/p3", token]) == 37
+    assert page.evaluate(call, [f"{scores}/p3", token[:-1]]) == "unauthenticated"
+    assert page.evaluate(call, [scores, token, '{"user_id": "p3", "points": 99}']) == "forbidden"
+    page.set_content(
+        f'<iframe sandbox="allow-scripts" src="{service.url}/boards/private#token={token}"></iframe>'
+    )
+    page.frame_locator("iframe").get_by_text("Find me").click()
+    expect(page.frame_locator("iframe").locator(".own[aria-current] .name")).to_have_text("Name 3")
+
+    page.goto(f"/boards/private#token={token}")
+    page.get_by_label("Find a player").fill("name 12")
+    page.keyboard.press("Enter")
+    expect(page.locator("tr[aria-current] .name")).to_have_text("Name 12")
+    assert page.url == f"{service.url}/boards/private?player=p12"
+    page.reload()
+    expect(page.locator("tr[aria-current] .name")).to_have_text("Name 12")
+    page.go_back()
+    expect(page.locator(".name")).to_have_count(25)
+    service.manage("revoke_api_key", "back-end")
+    expect(page.get_by_text("This link has expired")).to_be_visible()
+    assert token not in f"{requests} {service.log}"
 
 
 @pytest.mark.parametrize("scripts", [True, False])

@@ -6,7 +6,9 @@ import pytest
 import time_machine
 
 from scores.queries.boards import catalog
+from scores.queries.ranks import row_search
 from tests.support.faults import PAST, PAST_WINDOW
+from tests.support.history import ban
 from tests.support.queries import sql_cursors
 
 on_sqlite = pytest.mark.only_on("sqlite")
@@ -188,3 +190,93 @@ def test_outages(api, work, visit, mariadb, redis_server):
     assert (down.status, down.headers["Retry-After"], down.headers["Cache-Control"]) == (503, "3", "no-store")
     assert "Scores are unavailable" in down.text
     assert "Live" not in down.text
+
+
+def matches(reply):
+    return texts(reply, r'<li><a href="[^"]*(?:player|team)=([^"&]*)')
+
+
+def chosen(reply):
+    return texts(reply, r'<tr [^>]*data-key="([^"]*)"[^>]*aria-current')
+
+
+def test_finding_a_player_or_a_team_reveals_only_the_ranking(api, work, visit, monkeypatch):
+    monkeypatch.setattr(row_search, "LEADING_ROWS", 2)
+    monkeypatch.setattr(row_search, "STEPS", (slice(0, 2), slice(2, 20)))
+    api.create_board("cup", public=True, teams=True)
+    named = ["The Great Zoo", "Ann", "Zoë <b>", "Zora", "Rude Zo", *(f"Other {n}" for n in range(9))]
+    events = [
+        {"user_id": f"p{n}", "points": 50 - n, "name": name, "team": f"Clan{n}"}
+        for n, name in enumerate(named)
+    ]
+    api.submit_batch(events + [event | {"occurred_at": PAST} for event in events], "cup")
+    api.submit_batch([{"user_id": f"secret{n}", "points": 1, "name": f"Zo {n}"} for n in range(5)])
+    api.submit("guest-77", 0, "cup").expect(201)
+    work()
+    api.post("/v1/players/guest-77/merge", {"into": "p7"}).expect(200)
+    ban(api, "p4")
+
+    for window in ("current", PAST_WINDOW):
+
+        def found(text, window=window, **query):
+            return matches(visit(window=window, q=text, **query))
+
+        assert found("ZO") == ["p0", "p2", "p3"]
+        assert (found(" zoe "), found("p1")[:2], found("guest-77")) == (["p2"], ["p1", "p10"], ["p7"])
+        assert found("rude") == found("secret0") == found("guest") == found("%") == []
+        assert found("clan13", view="teams") == ["Clan13"]
+        assert "<b>" not in visit(window=window, q="zoë <b>").text.replace("Players <b>", "")
+        own = visit(window=window, player="guest-77", limit=3, theme="overlay")
+        assert (names(own), chosen(own)) == (["Other 1", "Other 2", "Other 3"], ["p7"])
+        team = visit(window=window, view="teams", team="Clan1", limit=3)
+        assert (names(team), chosen(team)) == (["Clan0", "Clan1", "Clan2"], ["Clan1"])
+    assert "<strong>#3</strong> of 13 players" in visit(player="p2").text
+    assert "Top 24%" in visit(player="p2").text
+    elsewhere, unknown = (visit(player=each).text.replace(each, "") for each in ("secret0", "nobody0"))
+    assert (elsewhere, "no rank here" in unknown) == (unknown, True)
+
+
+def test_arrows_and_a_league_group(api, work, visit, time_machine):
+    league = {"size": 4, "tiers": ["bronze", "silver"], "promote": 1, "relegate": 1}
+    api.create_board("cup", public=True, teams=True, league=league)
+
+    def moves(**query):
+        return texts(visit(**query), r'role="img" title="([^"]*?)(?: since| as)? last time')
+
+    time_machine.move_to("2024-04-10T00:00:00Z")
+    for user_id, points in {"a": 3, "b": 2, "c": 1}.items():
+        api.submit(user_id, points, "cup", team=user_id).expect(201)
+    group = visit(view="group", player="b")
+    assert texts(group, r'<tr [^>]*class="(promote|stay)"') == ["promote", "stay", "stay"]
+    assert ("Bronze · Group 1" in group.text, chosen(group), moves()) == (True, ["b"], [])
+    assert "no group here" in visit(view="group", player="nobody").text
+    assert visit(view="group").status == 400
+
+    time_machine.move_to("2024-05-10T00:00:00Z")
+    for user_id, points in {"c": 9, "b": 8, "a": 7, "d": 1}.items():
+        api.submit(user_id, points, "cup", team=user_id).expect(201)
+    assert "Groups will be drawn" in visit(view="group", player="a").text
+    for _ in ("while April is live", "once it is published"):
+        assert moves(theme="overlay") == moves(view="teams") == ["Up 2", "Same rank", "Down 2", "Not ranked"]
+        work()
+    assert "Silver" in visit(view="group", player="a").text
+
+
+@on_sqlite
+def test_a_token_opens_the_page_of_a_private_board(api, make_key, visit, time_machine):
+    api.create_board("cup", name="Secret Cup")
+    good, for_main = (
+        maker.post("/v1/player-tokens", {"user_id": "é"}).expect(201)["token"]
+        for maker in (api, api.with_key(make_key("read", ["main"])))
+    )
+    page = api.with_key(good).get("/boards/cup", exact="false")
+    assert ("Secret Cup" in page.text, good in page.text) == (True, False)
+    assert (page.headers["Cache-Control"], page.headers["Leaderboard-Player"]) == (
+        "private, no-store",
+        "%C3%A9",
+    )
+    for refused in (visit(exact="false"), visit(token=good), api.with_key(for_main).get("/boards/cup")):
+        assert (refused.status, refused.text) == (404, visit("nothing").text)
+    time_machine.move_to(datetime.now(UTC) + timedelta(hours=1))
+    expired = api.with_key(good).get("/boards/cup", exact="false")
+    assert (expired.status, "Secret Cup" in expired.text) == (401, False)

@@ -1,5 +1,6 @@
 from django.db.models import Max, Q
 
+from players import finding
 from players.models import Player
 from players.searching import fold
 
@@ -14,12 +15,7 @@ def find_players(text: str, limit: int) -> list[Player]:
     newest = everyone.filter(pk__gt=last_pk - NEWEST_PLAYERS)
     folded = fold(text) or text
     anywhere = Q(name__icontains=folded) | Q(user_id__icontains=text) | Q(search_text__icontains=folded)
-    searches = [
-        everyone.filter(user_id__range=(text, f"{text}\U0010ffff")).order_by("user_id"),
-        everyone.filter(name__istartswith=folded).order_by("name"),
-        everyone.filter(search_text__istartswith=folded).order_by("search_text"),
-        newest.filter(anywhere).order_by("-pk"),
-    ]
+    searches = [*finding.starting_with(text), newest.filter(anywhere).order_by("-pk")]
     found = dict.fromkeys(player for search in searches for player in search[:limit])
     return sorted(found, key=lambda player: (player.user_id != text, not is_named(player.name, text)))[:limit]
 

@@ -15,6 +15,7 @@ let dueAt = updatedAt + interval();
 let failures = 0;
 let timer;
 let isFetching = false;
+let visit = 0; // grows when the address changes without a reload
 
 function interval() {
   return page.dataset.refresh * 1000;
@@ -25,25 +26,82 @@ function schedule() {
   if (!document.hidden && !isFetching) timer = setTimeout(refresh, dueAt - Date.now());
 }
 
-async function load(address) {
-  address.searchParams.set("exact", "false");
+// A token arrives in the fragment, which no server is sent. It moves to the history's state, which lasts
+// through a reload, so that the address can be shared without it.
+function token() {
+  return history.state?.token;
+}
+
+function takeToken() {
+  const given = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (given) history.replaceState({ token: given }, "", location.pathname + location.search);
+  return given;
+}
+
+async function load(address, exact = false) {
+  if (!exact) address.searchParams.set("exact", "false");
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const response = await fetch(address, { cache: "no-cache", credentials: "omit", signal });
-  return [response, new DOMParser().parseFromString(await response.text(), "text/html")];
+  const headers = token() ? { Authorization: `Bearer ${token()}` } : {};
+  const response = await fetch(address, { cache: "no-cache", credentials: "omit", headers, signal });
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const player = response.headers.get("Leaderboard-Player");
+  if (player) markOwn(fresh, decodeURIComponent(player));
+  return [response, fresh];
+}
+
+function markOwn(fresh, player) {
+  for (const row of fresh.querySelectorAll(".players [data-rank]")) {
+    if (row.dataset.key === player) row.classList.add("own");
+  }
+  const link = fresh.getElementById("own-row");
+  if (!link) return;
+  const parameters = new URLSearchParams(link.getAttribute("href"));
+  parameters.set("player", player);
+  link.setAttribute("href", `?${parameters}`);
+  link.hidden = false;
+}
+
+// A browser would not send the token with a link, so the script follows it.
+async function openAddress() {
+  const mine = ++visit;
+  clearTimeout(timer);
+  const [response, fresh] = await load(new URL(location), true).catch(() => []);
+  if (mine !== visit) return;
+  document.body.classList.remove("opening");
+  if (fresh?.getElementById("page")) {
+    page.replaceChildren();
+    show(fresh, false);
+    document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    showChosenRow();
+    updatedAt = Date.now();
+  }
+  dueAt = Date.now() + (response ? interval() : 1000);
+  schedule();
+}
+
+function go(address) {
+  if (!token()) return location.assign(address);
+  history.pushState(history.state, "", address);
+  openAddress();
+}
+
+function showChosenRow() {
+  if (window === top) page.querySelector("section tr[aria-current]")?.scrollIntoView({ block: "center" });
 }
 
 async function refresh() {
   // After a time in the background, or asleep, the rows are old until the reply comes.
   if (Date.now() - dueAt > LATE_AFTER_MS) showNotLive("Updating");
   isFetching = true;
-  const address = new URL(location);
-  for (const name of ["family", "find"]) address.searchParams.delete(name);
+  const [address, mine] = [new URL(location), visit];
+  for (const name of ["q", "family", "find"]) address.searchParams.delete(name);
   const [response, fresh] = await load(address).catch(() => []);
   isFetching = false;
+  if (mine !== visit) return schedule();
 
-  // A 404 is shown too: a board that is no longer public must leave the screen.
-  if ([200, 404].includes(response?.status) && fresh.getElementById("page")) {
-    show(fresh);
+  // A refusal is shown too: a board that may no longer be read must leave the screen.
+  if ([200, 401, 404].includes(response?.status) && fresh.getElementById("page")) {
+    show(fresh, !reducedMotion.matches);
     failures = 0;
     updatedAt = Date.now();
     dueAt = updatedAt + interval();
@@ -66,17 +124,17 @@ function showNotLive(activity) {
   document.body.classList.add("stale");
 }
 
-function show(fresh) {
+function show(fresh, animated) {
   const before = new Map(rows().map((row) => [row, { top: row.offsetTop, score: scoreOf(row) }]));
   document.title = fresh.title;
   document.body.classList.remove("stale");
   connection.textContent = "";
   update(page, fresh.getElementById("page"));
-  if (!reducedMotion.matches) animate(before);
+  if (animated) animate(before);
 }
 
 function rows() {
-  return [...page.querySelectorAll("tbody tr")];
+  return [...page.querySelectorAll("tr[data-rank]")];
 }
 
 function scoreOf(row) {
@@ -90,7 +148,7 @@ function update(node, fresh) {
     node.nodeValue = fresh.nodeValue;
     return;
   }
-  if (node.matches("details[open]")) return; // the visitor is choosing
+  if (node.matches("details[open], .search")) return; // the visitor is choosing
   for (const name of node.getAttributeNames()) if (!fresh.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of fresh.attributes) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);
@@ -143,8 +201,27 @@ let latestSearch;
 async function search(form) {
   const address = (latestSearch = new URL(`?${new URLSearchParams(new FormData(form))}`, location));
   const [, fresh] = await load(address).catch(() => []);
-  const found = fresh?.getElementById("found");
-  if (found && address === latestSearch) document.getElementById("found")?.replaceWith(found);
+  const found = fresh?.getElementById(form.dataset.results);
+  if (found && address === latestSearch) document.getElementById(found.id)?.replaceWith(found);
+  return found;
+}
+
+page.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  clearTimeout(typing);
+  const links = (await search(event.target))?.querySelectorAll("a");
+  if (links?.length === 1) go(new URL(links[0].getAttribute("href"), location));
+});
+
+page.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]");
+  if (!link || !token()) return;
+  event.preventDefault();
+  go(link.href);
+});
+
+function hideMatches() {
+  document.getElementById("matches")?.setAttribute("hidden", "");
 }
 
 page.addEventListener("input", ({ target }) => {
@@ -155,9 +232,11 @@ page.addEventListener("input", ({ target }) => {
 document.addEventListener("click", ({ target }) => {
   const menu = page.querySelector("details[open]");
   if (menu && !menu.contains(target)) menu.open = false;
+  if (!target.closest(".search")) hideMatches();
 });
 
 document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") hideMatches();
   const menu = page.querySelector("details[open]");
   if (menu && key === "Escape") {
     menu.open = false;
@@ -166,4 +245,13 @@ document.addEventListener("keydown", ({ key }) => {
 });
 
 document.addEventListener("visibilitychange", schedule);
-schedule();
+// A page that frames this one renews the token by setting the fragment again.
+addEventListener("popstate", () => (takeToken() || token()) && openAddress());
+
+if (takeToken() || token()) {
+  if (page.querySelector(".notice")) document.body.classList.add("opening");
+  openAddress();
+} else {
+  showChosenRow();
+  schedule();
+}
