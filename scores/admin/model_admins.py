@@ -18,7 +18,7 @@ from scores.admin.events import views as events
 from scores.admin.integrations import keys, webhooks
 from scores.admin.jobs import imports
 from scores.admin.jobs import views as jobs
-from scores.admin.players import mentions, merging
+from scores.admin.players import mentions, merging, unregistered
 from scores.admin.players import views as players
 from scores.admin.rankings import leagues, ranking, teams
 from scores.admin.review import views as review
@@ -65,6 +65,8 @@ PAGES: dict[type[Model], list[Page]] = {
     Player: [
         Page("", "changelist", players.player_list, "players.view_player"),
         Page("by-id/", "by_id", players.by_user_id, "players.view_player"),
+        Page("by-id/export/", "export_unregistered", unregistered.export, "players.export_player"),
+        Page("by-id/erase/", "erase_unregistered", unregistered.erase, "players.erase_player"),
         Page("<int:pk>/change/", "change", players.player_page, "players.view_player"),
         Page("<int:pk>/profile/", "profile", players.edit_profile, "players.change_player"),
         Page("<int:pk>/ban/", "ban", players.ban, "players.ban_player"),

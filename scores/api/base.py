@@ -13,6 +13,7 @@ from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from scores.api import refused
 from scores.api.access import ANY_ORIGIN, FOR_ONE_PLAYER, HasScope, preflight
 from scores.api.inputs import NoQuery, PathIds, WindowQuery
 from scores.api.parsing import BareRequest, read_json, read_query
@@ -139,6 +140,8 @@ class ApiView(APIView):
     operation: Operation
     on_short_path: bool
     is_authenticated = False
+    notes_refusals = False
+    """On for the routes that take events."""
     status_code: int | None = None
     board: BoardRules = None  # type: ignore[assignment]
     """For routes under a board."""
@@ -220,6 +223,12 @@ class ApiView(APIView):
 
     def selection(self, query: WindowQuery) -> Selection:
         return query.selection(self.board, not (self.key_access and self.key_access.covers(self.board)))
+
+    def handle_exception(self, exc: Exception) -> Any:
+        problem = super().handle_exception(exc)
+        if self.notes_refusals and self.request.method in ("POST", "PUT", "PATCH"):
+            refused.note_request(self.request, self.kwargs["slug"], problem, had_key=bool(self.key_access))
+        return problem
 
     def options(self, request: Request, *args: Any, **kwargs: Any) -> HttpResponse:  # type: ignore[override]
         """A browser's preflight. It carries no token, so it is the same for every board."""

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator
 
+from scores.actions.submit import refused_events
 from scores.actions.submit.results import Result
 from scores.actions.submit.submit import submit_to_boards
 from scores.api import metrics
@@ -44,7 +45,7 @@ def submit_batch(batch: Batch, access: KeyAccess, usual_slug: str, *, any_board:
         _submit([event for event in parsed if isinstance(event, BatchEvent)], access, usual_slug)
     )
     results = [
-        _describe(sent, event if isinstance(event, Refusal) else next(submitted))
+        _describe(sent, usual_slug, event if isinstance(event, Refusal) else next(submitted))
         for sent, event in zip(batch.events, parsed, strict=True)
     ]
     outcomes = Counter(result.status for result in results)
@@ -94,8 +95,10 @@ def _boards(slugs: set[str], access: KeyAccess) -> dict[str, BoardRules | Refusa
     }
 
 
-def _describe(sent: Any, outcome: Result | Refusal) -> EventResult:
-    if isinstance(outcome, Refusal):
+def _describe(sent: Any, usual_slug: str, outcome: Result | Refusal) -> EventResult:
+    if isinstance(outcome, Refusal):  # so `submit_to_boards` has not seen it
+        slug = (isinstance(sent, dict) and sent.get("board")) or usual_slug
+        refused_events.remember_unchecked(slug, sent, outcome.code, outcome.detail)
         return _rejection(sent, outcome)
     if outcome.status is None or outcome.status == "rejected":
         return _rejection(sent, outcome.refusal)  # type: ignore[arg-type]

@@ -17,6 +17,8 @@ from stores import lanes
 
 
 class Events(ApiView):
+    notes_refusals = True
+
     def find_board(self) -> BoardRules | None:
         return None if self.takes_any_board else super().find_board()
 

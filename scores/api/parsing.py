@@ -14,6 +14,9 @@ from django.http import HttpRequest, QueryDict, parse_cookie
 from scores.rules import limits
 from scores.rules.api.refusals import Code, Refusal, invalid
 
+BODY = "leaderboard.body"
+"""Where a request's environ keeps what was read of its body, in case it is refused."""
+
 
 class BareRequest(HttpRequest):
     """Parses nothing ahead of time. The properties are for an operator's own DRF classes."""
@@ -30,7 +33,7 @@ class BareRequest(HttpRequest):
 
     @cached_property
     def body(self) -> bytes:
-        body = _read_body(self.META, None)
+        body = read_body(self.META, None)
         self.META["wsgi.input"] = BytesIO(body)  # for the view
         return body
 
@@ -49,7 +52,7 @@ class BareRequest(HttpRequest):
 
 def read_json(environ: dict[str, Any], request: Any = None) -> Any:
     """Whatever the Content-Type says. A request can give a body again that middleware has read."""
-    body = _read_body(environ, request)
+    body = read_body(environ, request)
     try:
         content = _decoder.decode(body.decode("utf-8-sig") or "{}")
     except RecursionError:
@@ -77,12 +80,12 @@ def read_query(query_string: str) -> dict[str, str]:
     return parameters
 
 
-def _read_body(environ: dict[str, Any], request: Any) -> bytes:
+def read_body(environ: dict[str, Any], request: Any) -> bytes:
     """Django would take a chunked body for an empty one, and half a body for a whole one."""
     chunked = "HTTP_TRANSFER_ENCODING" in environ and environ.get("wsgi.input_terminated")
     length = limits.BODY_BYTES + 1 if chunked else int(environ.get("CONTENT_LENGTH") or 0)
     stream = environ["wsgi.input"] if chunked or request is None else request
-    body = stream.read(min(length, limits.BODY_BYTES + 1))
+    body = environ[BODY] = stream.read(min(length, limits.BODY_BYTES + 1))
     if len(body) > limits.BODY_BYTES:
         raise Refusal(Code.TOO_LARGE, f"must take at most {limits.BODY_BYTES:,} bytes", "body")
     if chunked:

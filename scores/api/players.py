@@ -5,14 +5,12 @@ from django.http import HttpRequest, HttpResponseBase
 from players import models, profiles
 from scores.actions.moderation import merging, redaction
 from scores.actions.moderation.bans import persist_and_get_player, set_banned
-from scores.actions.moderation.erasure import erase
+from scores.actions.moderation.erasure import erase, erase_unregistered
 from scores.actions.moderation.profile_access import require_within_reach
-from scores.actions.submit import refused_events
 from scores.api import inputs
 from scores.api.base import ApiView, Operation
 from scores.api.responses import json_stream, no_content
-from scores.models import RefusedEvent
-from scores.queries.history import player_export
+from scores.queries.history import player_export, refused_events
 from scores.rules.api import replies
 from scores.rules.api.access import Scope
 from scores.rules.api.fields import is_visible
@@ -86,9 +84,10 @@ class Player(ApiView):
         try:
             player = persist_and_get_player(user_id)
         except Refusal:
-            if refused_events.forget_id(user_id):  # which is all that was known of them
-                return
-            raise
+            if not refused_events.unregistered(user_id):
+                raise
+            erase_unregistered(user_id, self.key_access.actor)
+            return
         player = erase(player, self.key_access.actor, remember=query.remember)
         left = [mention.pk for mention in redaction.remaining(player)]
         if left and query.redact_all:
@@ -145,9 +144,9 @@ class PlayerData(ApiView):
         try:
             player = persist_and_get_player(user_id)
         except Refusal:
-            if not RefusedEvent.objects.filter(user_id=user_id).exists():
+            if (stand_in := refused_events.unregistered(user_id)) is None:
                 raise
-            player = models.Player(pk=0, user_id=user_id)  # known only from refusals; no row has that key
+            player = stand_in
         return json_stream(player_export.as_json(player))  # type: ignore[return-value]
 
 

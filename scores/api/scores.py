@@ -19,6 +19,8 @@ SELECTION_ERRORS = (Code.WINDOW_NOT_FOUND, Code.SEGMENT_NOT_FOUND, Code.VERSION_
 
 
 class Scores(ApiView):
+    notes_refusals = True
+
     @ranking_read(
         "listScores",
         statuses={200: "Rows in board order."},
@@ -64,6 +66,7 @@ class Scores(ApiView):
         result = submit(self.board, body)
         metrics.EVENTS[result.status or "rejected"].inc()
         if result.status is None or result.status == "rejected":
+            self.notes_refusals = False  # `submit` has
             raise result.refusal  # type: ignore[misc]
         self.status_code = HTTP_STATUS[result.status]
         change = rank_change(self.board, result, query.overtaken or 0)

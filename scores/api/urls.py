@@ -1,13 +1,28 @@
+import re
+
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, re_path
 from django.views.decorators.csrf import csrf_exempt
 
-from scores.api import boards, changes, events, groups, health, jobs, players, prometheus, scores, windows
+from scores.api import (
+    boards,
+    changes,
+    events,
+    groups,
+    health,
+    jobs,
+    players,
+    prometheus,
+    refused,
+    scores,
+    windows,
+)
 from scores.api.responses import problem
 from scores.rules.api.refusals import Code
 from scores.rules.boards.board_rules import MAIN_BOARD
 
 PATHS = ("/v1", "/healthz", "/readyz", "/metrics")
+NEARLY_FOR_EVENTS = re.compile("/v1/+(?:boards?/([^/]*)/+)?(?:score|event)s?/*")
 
 # An id is always last and may hold slashes, since the server decodes %2F before routing.
 BOARD_ROUTES = {
@@ -34,7 +49,10 @@ BOARD_ROUTES = {
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
-    return problem(Code.NOT_FOUND, "There is no such route. Routes have no trailing slash.")
+    reply = problem(Code.NOT_FOUND, "There is no such route. Routes have no trailing slash.")
+    if request.method == "POST" and (meant := NEARLY_FOR_EVENTS.fullmatch(request.path_info)):
+        refused.note_request(request, meant[1] or MAIN_BOARD, reply, had_key=False)
+    return reply
 
 
 urlpatterns = [

@@ -6,14 +6,14 @@ Where a search takes `board_pk`, None stands for every board.
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import CharField, Count, F, Max, QuerySet, Value
+from django.db.models import CharField, Count, Exists, F, Max, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Concat, StrIndex
 from django.db.models.lookups import GreaterThan
 
 from players.models import Player
 from scores.ledger import history
 from scores.ledger.per_board import capped_counts, for_each_board
-from scores.models import Board, Event, EventWithProof, UncountedEvent
+from scores.models import Board, Event, EventWithProof, PrunedTotal, Total, UncountedEvent
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.segments import SEPARATOR
 from scores.rules.windows.periods import Span
@@ -49,6 +49,17 @@ def events_with_proof(proof: str, board_pk: int | None, limit: int, start: int |
 def boards_of(player: Player) -> set[int]:
     """Those that still exist."""
     return history.boards_of(player).difference(_deleted_boards())
+
+
+def has_played_on(board_pk: int) -> Q:
+    """A condition on players. It holds for a merged id too, whose rows stay in published versions."""
+    theirs = {"board": board_pk, "player": OuterRef("pk")}
+    kept, pruned = Exists(Event.objects.filter(**theirs)), Exists(Total.objects.filter(**theirs))
+    return Q(merged_into__isnull=False) | Q(pruned) | Q(kept)
+
+
+def has_pruned_totals(board: BoardRules) -> bool:
+    return PrunedTotal.objects.filter(window__board=board.id).exists()
 
 
 def events_with_id(event_id: str, boards: Sequence[BoardRules]) -> EventPage:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import groupby
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from scores.models import Seat, Seating, SeatRequest, TierMove, Version, Window
 from scores.rules.boards.board_rules import BoardRules
@@ -101,6 +101,18 @@ def of_players(board_pk: int, player_pks: Collection[int]) -> QuerySet[Seat]:
     """Newest first."""
     found = Seat.objects.filter(board=board_pk, player__in=player_pks)
     return found.select_related("window", "player").order_by("-start")
+
+
+def is_seated_in(window: Window) -> Exists:
+    """A condition on players."""
+    return Exists(Seat.objects.filter(board=window.board_id, player=OuterRef("pk"), start=window.start))
+
+
+def step_after(seat: Seat) -> int:
+    """By the newest version of its window, and 0 until there is one."""
+    newest = Version.objects.filter(window=seat.window, number=seat.window.version)
+    moves = TierMove.objects.filter(version__in=list(newest), player=seat.player_id)
+    return next(iter(moves.values_list("step", flat=True)), 0)
 
 
 def write_moves(board: BoardRules, league: League, draft: Version, ranking_pk: int) -> None:

@@ -21,6 +21,7 @@ class AuditEntry(models.Model):
         BAN = "ban"
         LIFT_BAN = "lift_ban"
         ERASE = "erase"
+        ERASE_REFUSED = "erase_refused", "Erase refused events"
         MERGE = "merge"
         REDACT = "redact"
         CHANGE_PROFILE = "change_profile"

@@ -9,7 +9,11 @@ from stores.fields import ExactCharField
 class RefusedEvent(Internal):
     """What a game sent lately and was refused, so that staff can say why a win is missing."""
 
-    board = models.ForeignKey(Board, related_name="+", **UNCHECKED)
+    board = models.ForeignKey(Board, null=True, related_name="+", **UNCHECKED)
+    slug = models.CharField(
+        max_length=limits.SLUG_LENGTH, null=True, help_text="As sent, if no board has it."
+    )
+    had_key = models.BooleanField(db_default=True, db_index=True, help_text="One that works.")
     at = models.BigIntegerField(db_index=True)
     code = models.CharField(max_length=32)
     detail = models.TextField()

@@ -40,9 +40,9 @@ PERMISSIONS = {
         "view_player": "changelist by_id change",
         "change_player": "profile",
         "ban_player": "ban lift_ban",
-        "export_player": "export",
+        "export_player": "export export_unregistered",
         "merge_player": "merge",
-        "erase_player": "erase mentions",
+        "erase_player": "erase mentions erase_unregistered",
     },
     "scores_event": {
         "view_event": "changelist change refused corrections",
@@ -146,6 +146,7 @@ def readable(addresses):
         "verify",
         "rebuild",
         "by_id",
+        "unregistered",
         "dismiss",
         "preview",
         "cancel",
@@ -309,3 +310,10 @@ def test_queries_do_not_grow_with_the_data_or_scan_it(addresses, admin, api, wor
                 assert newest_players or not re.match(
                     "SCAN (scores_event|scores_standing|players_player)", step
                 ), statement
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_huge_number_in_an_address_is_not_found(addresses, admin):
+    for address in {*addresses.values(), url("auth_user_reset_factor", 1)}:
+        if (huge := re.sub(r"/\d+/", f"/{10**30}/", address)) != address:
+            assert (admin.get(huge).status_code, admin.post(huge).status_code) == (404, 404), address

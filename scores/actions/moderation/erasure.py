@@ -5,6 +5,7 @@ import secrets
 from functools import partial
 from typing import NamedTuple
 
+from django.db import transaction
 from django.db.models import Count, Max
 
 from players import erased_ids, former_names, profiles
@@ -20,7 +21,17 @@ from scores.imports import uploads
 from scores.ledger import changes, edit, folding, history
 from scores.ledger.amend import Amendment, amend
 from scores.live import catalog_copy, state
-from scores.models import AuditEntry, Board, Catalog, Change, Checkpoint, DamagedBoard, RepairMark, Standing
+from scores.models import (
+    AuditEntry,
+    Board,
+    Catalog,
+    Change,
+    Checkpoint,
+    DamagedBoard,
+    RepairMark,
+    SetAside,
+    Standing,
+)
 from scores.models.ledger import ERASED_PREFIX
 from scores.queries.boards import partitions
 from scores.queries.boards.partitions import busy_for
@@ -73,6 +84,15 @@ def erase(player: Player, actor: str, *, remember: bool = True, may_wait: bool =
     profiles.refresh_stale([user_id, *merged_ids])
     uploads.screen_small_files()
     return player
+
+
+@transaction.atomic
+def erase_unregistered(user_id: str, actor: str) -> None:
+    """For an id that is no player's, since none of its events reached the ledger."""
+    Catalog.lock()  # so that no refusal which is still on its way is stored afterwards
+    refused_events.forget_id(user_id)
+    SetAside.objects.filter(user_id=user_id).delete()
+    AuditEntry.objects.create(actor=actor, action=AuditEntry.Action.ERASE_REFUSED)
 
 
 def _merged_ids(player: Player) -> list[str]:

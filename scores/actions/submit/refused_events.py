@@ -2,16 +2,21 @@
 
 import logging
 import queue
+import re
 import threading
 import time
 from contextlib import suppress
+from decimal import Decimal
+from typing import Any
 
 from django.db.models import Max, QuerySet
 
 from players.models import Player
 from scores.ledger import history
-from scores.models import AuditEntry, Catalog, RefusedEvent
+from scores.models import AuditEntry, Board, Catalog, RefusedEvent
 from scores.models.ledger import ERASED_PREFIX
+from scores.rules import limits
+from scores.rules.api.fields import parse_id
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.scoring.events import Submission, event_digest
@@ -22,6 +27,8 @@ from stores.outages import skipped_in_outage
 logger = logging.getLogger(__name__)
 
 MOST_KEPT = 50_000
+MOST_KEPT_WITHOUT_KEY = 5_000
+"""Counted apart, so that strangers cannot push out what a game sent."""
 KEPT_FOR = 14 * DAY
 MOST_WAITING = 1_000
 REST_SECONDS = 0.001
@@ -34,10 +41,47 @@ _has_writer = threading.Lock()
 
 def remember(board: BoardRules, submission: Submission, refusal: Refusal) -> None:
     """Never waits: in a flood it drops some."""
-    if _waiting.full():
+    if not _waiting.full():
+        _enqueue(_describe(board, submission, refusal))
+
+
+def remember_unchecked(slug: str, sent: Any, code: str, detail: str, *, had_key: bool = True) -> None:
+    """For what was refused before it became a submission, so that `sent` may be anything."""
+    if _waiting.qsize() >= (MOST_WAITING if had_key else MOST_WAITING // 2):
         return
+    # So that `userId` is found too.
+    fields = {name.lower().replace("_", ""): sent[name] for name in sent} if isinstance(sent, dict) else {}
+    user_id = _id_or_none(fields.get("userid"), limits.USER_ID_LENGTH)
+    event_id = _id_or_none(fields.get("eventid"), limits.EVENT_ID_LENGTH)
+    points = fields.get("points")
+    is_number = isinstance(points, int | str | Decimal) and re.fullmatch(r"[-0-9.]{1,40}", str(points))
+    if had_key or user_id or event_id:
+        _enqueue(
+            RefusedEvent(
+                slug=_id_or_none(slug, limits.SLUG_LENGTH),
+                had_key=had_key,
+                at=clock.now(),
+                code=code,
+                detail=detail[:DETAIL_LENGTH],
+                user_id=user_id,
+                event_id=event_id,
+                proof_ref=_id_or_none(fields.get("proofref"), limits.PROOF_LENGTH),
+                points=str(points) if is_number else "",
+            )
+        )
+
+
+def _id_or_none(value: object, longest: int) -> str | None:
+    """As near as staff would type it, since it may be what was wrong."""
+    try:
+        return parse_id(value.strip()[:longest].strip() if isinstance(value, str) else value, longest)
+    except ValueError:
+        return None
+
+
+def _enqueue(refused: RefusedEvent) -> None:
     with suppress(queue.Full):
-        _waiting.put_nowait(_describe(board, submission, refusal))
+        _waiting.put_nowait(refused)
     if _has_writer.acquire(blocking=False):
         threading.Thread(target=_write_forever, name="Refused events", daemon=True).start()
 
@@ -47,9 +91,8 @@ def wait_until_stored() -> None:
     _waiting.join()
 
 
-def forget_id(user_id: str) -> bool:
-    """Whether there were any."""
-    return RefusedEvent.objects.filter(user_id=user_id).delete()[0] > 0
+def forget_id(user_id: str) -> None:
+    RefusedEvent.objects.filter(user_id=user_id).delete()
 
 
 def forget(player: Player) -> None:
@@ -68,6 +111,7 @@ def _describe(board: BoardRules, submission: Submission, refusal: Refusal) -> Re
     event_id, is_conflict = submission.event_id, refusal.code == Code.EVENT_CONFLICT
     return RefusedEvent(
         board_id=board.id,
+        had_key=True,
         at=clock.now(),
         code=refusal.code,
         detail=refusal.detail[:DETAIL_LENGTH],
@@ -94,15 +138,23 @@ def _write_forever() -> None:
 @skipped_in_outage
 def _store(batch: list[RefusedEvent]) -> None:
     with sql.long_timeout():
+        boards = dict(Board.objects.filter(slug__in={each.slug for each in batch}).values_list("slug", "pk"))
+        for each in batch:
+            if each.slug in boards:
+                each.board_id, each.slug = boards[each.slug], None
         _store_unless_erased(batch)
-        newest = RefusedEvent.objects.aggregate(newest=Max("pk"))["newest"] or 0
-        RefusedEvent.objects.filter(pk__lte=newest - MOST_KEPT).delete()
+        for had_key in {each.had_key for each in batch}:
+            alike = RefusedEvent.objects.filter(had_key__in=[had_key])  # spelt so that SQLite uses the index
+            most = MOST_KEPT if had_key else MOST_KEPT_WITHOUT_KEY
+            for newest_too_old in alike.order_by("-pk").values_list("pk", flat=True)[most : most + 1]:
+                alike.filter(pk__lte=newest_too_old).delete()
 
 
 @sql.own_transaction
 def _store_unless_erased(batch: list[RefusedEvent]) -> None:
     """Drops any that an erasure has overtaken, since nothing says whose it was."""
     Catalog.lock()  # an erasure holds it until it commits
-    erasures = AuditEntry.objects.filter(action=AuditEntry.Action.ERASE, at__gte=to_datetime(batch[0].at))
+    actions = [AuditEntry.Action.ERASE, AuditEntry.Action.ERASE_REFUSED]
+    erasures = AuditEntry.objects.filter(action__in=actions, at__gte=to_datetime(batch[0].at))
     last = erasures.aggregate(last=Max("at"))["last"]
     RefusedEvent.objects.bulk_create(each for each in batch if not last or each.at > to_micros(last))

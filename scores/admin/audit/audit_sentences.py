@@ -185,6 +185,7 @@ SENTENCES: dict[str, str | Callable[[Details], str]] = {
     Action.LOCK_OUT: "Locked out {account} at {address}, after too many failed logins.",
     Action.LIFT_LOCK_OUT: "Cleared the failed logins of {account} at {address}.",
     Action.CHANGE_GROUP: _changed_group,
+    Action.ERASE_REFUSED: "Erased someone who had only events that were refused or set aside.",
     Action.LOG_IN: "Logged in from {address}, with {proof}.",
     Action.REFUSE_LOG_IN: "Turned away {account} at {address}, since {cause}.",
     Action.SET_UP_FACTOR: "Set up a second factor for {account}.",

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from players.models import Player
+from players.searching import containing
 from scores.admin.boards import board_search
 from scores.admin.players.player_search import find_players
 from scores.admin.shared.base import number, picked_board, show
@@ -16,7 +17,7 @@ from scores.models import AuditEntry, Board
 from scores.rules.boards.board_rules import BoardRules
 
 PAGE_SIZE = 50
-PLAYERS_TRIED = 200
+PLAYERS_TRIED = 2_000
 
 
 class FilterForm(forms.Form):
@@ -63,23 +64,25 @@ def audit_log(request: HttpRequest) -> HttpResponse:
 
 def _filtered(board: Board | None, actor: str, action: str, since: Any, until: Any) -> QuerySet[AuditEntry]:
     conditions = {
-        "actor__icontains": actor,
         "action": action,
         "board": board,
         "at__gte": since and datetime.combine(since, time.min, UTC),
         "at__lte": until and datetime.combine(until, time.max, UTC),
     }
-    return AuditEntry.objects.filter(**{lookup: value for lookup, value in conditions.items() if value})
+    entries = AuditEntry.objects.filter(containing(actor, "actor") if actor else Q())
+    return entries.filter(**{lookup: value for lookup, value in conditions.items() if value})
 
 
 def _mentions(text: str, boards: list[BoardRules]) -> Q:
-    named = Board.including_deleted.filter(Q(name__icontains=text) | Q(slug=text), pk=OuterRef("board"))
+    named = Board.including_deleted.filter(containing(text, "name") | Q(slug=text), pk=OuterRef("board"))
     return (
-        Q(reason__icontains=text)
-        | Q(actor__icontains=text)
-        | Q(details__icontains=text)
-        | Q(deleted_board__icontains=text)
+        containing(text, "reason", "actor", "deleted_board")
+        | containing(text, "details", is_json=True)
         | Q(Exists(named))
-        | Q(player__in=find_players(text, PLAYERS_TRIED))
+        | Q(
+            player__in=find_players(
+                text, PLAYERS_TRIED, Exists(AuditEntry.objects.filter(player=OuterRef("pk")))
+            )
+        )
         | Q(event__in=search.events_with_id(text, boards).events)
     )

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
+from players.searching import containing
 from scores.actions.setup.keys import PATTERN
 from scores.models import Activity, Board
 from scores.queries.boards import catalog, partitions
@@ -22,7 +23,7 @@ def matching(text: str = "") -> QuerySet[Board]:
     boards = Board.including_deleted.alias(gone=Coalesce("deleted_at", None)).filter(
         gone__isnull=True, damage=None
     )
-    return boards.filter(Q(slug__icontains=text) | Q(name__icontains=text)) if text else boards
+    return boards.filter(containing(text, "slug", "name")) if text else boards
 
 
 def unmatched_patterns(names: Iterable[str]) -> list[str]:

@@ -174,8 +174,11 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     windows = board.windows.count()
     versions = Version.objects.filter(window__board=board, number__isnull=False).count()
     keys = _keys_for_this_board_alone(board)
+    scores = [f"{counted} event{pluralize(events)}"]
+    if search.has_pruned_totals(board.rules):
+        scores = [*scores[:events], "the totals of all its pruned events"]
     lines = [
-        f"This deletes {counted} event{pluralize(events)}, {windows:,} window{pluralize(windows)} and"
+        f"This deletes {', '.join(scores)}, {windows:,} window{pluralize(windows)} and"
         f" {versions:,} published version{pluralize(versions)} for good. Players remain.",
         f"These keys cover no other board, and stop working: {keys}."
         if keys

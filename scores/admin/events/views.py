@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -18,13 +19,13 @@ from scores.admin.boards import board_search
 from scores.admin.events import rejects
 from scores.admin.shared.base import Crumb, actor, number, picked_board, posted, show, url
 from scores.admin.shared.confirmation import ReasonForm, confirm
-from scores.admin.shared.stale import fingerprint
+from scores.admin.shared.stale import fingerprint, last_action
 from scores.ledger import damage, search
 from scores.ledger.selection import Found
 from scores.models import Event, SetAside
 from scores.queries.boards import partitions
 from scores.queries.boards.partitions import busy_now
-from scores.queries.history import event_status, refused_events
+from scores.queries.history import event_status, refused_events, set_aside
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.scoring.corrections import STATES_CHANGED, Action
 from scores.rules.text.lists import listed
@@ -53,13 +54,14 @@ def event_list(request: HttpRequest) -> HttpResponse:
         by = request.GET.get("by", "")
         by = by if by in matches else next(iter(matches), "")
         page = matches.get(by, search.EventPage([]))
-        refused = refused_events.matching(text)
+        on_board = Q(board=picked) if picked else Q()
         context |= {
             "text": text,
             "matches": list(matches),
             "by": by,
             "id_boards": left_out and board_search.SEARCHED_BY_EVENT_ID,
-            "refused": rejects.refused(refused.filter(board=picked.id) if picked else refused),
+            "refused": rejects.refused(refused_events.matching(text).filter(on_board)),
+            "set_aside": rejects.set_aside(set_aside.matching(text).filter(on_board)),
         }
     elif state in (State.UNVERIFIED, State.REVOKED):
         page, context["state"] = search.events_in_state(state, only, PAGE_SIZE, start), state
@@ -89,6 +91,8 @@ def refused_list(request: HttpRequest) -> HttpResponse:
     rows = rejects.refused(found, PAGE_SIZE + 1)
     next_from = rows.pop()[0].pk if len(rows) > PAGE_SIZE else None
     context: dict[str, Any] = {"refused": rows, "next_from": next_from, "days": KEPT_FOR // DAY}
+    if text:
+        context["set_aside"] = rejects.set_aside(set_aside.matching(text))
     return show(request, "refused", "Refused events", _crumbs(), **context)
 
 
@@ -156,7 +160,11 @@ def correct(request: HttpRequest) -> HttpResponse:
         title=f"{action.capitalize()} {len(batch):,} event{pluralize(len(batch))}",
         crumbs=_crumbs(),
         back=back,
-        facts={"The number of events": f"{len(batch):,}", "Which events they are": fingerprint(batch)},
+        facts={
+            "The number of events": f"{len(batch):,}",
+            "Which events they are": fingerprint(batch),
+            "Their last correction": last_action(event_status.last_correction([pk for pk, _, _ in batch])),
+        },
         lines=lines,
         danger=action == "revoke",
         statuses=event_status.explain(first),

@@ -14,14 +14,16 @@ from scores.admin.boards import board_search
 from scores.admin.boards.board_fields import BoardsField
 from scores.admin.shared.base import Crumb, actor, add_refusal, posted, show, url
 from scores.admin.shared.confirmation import confirm
-from scores.admin.shared.stale import Shown
-from scores.models import Change, Delivery, Webhook
+from scores.admin.shared.stale import Shown, last_action
+from scores.models import AuditEntry, Change, Delivery, Webhook
 from scores.queries import webhooks
 from scores.queries.history import changes
 from scores.rules.api.refusals import Code, Refusal, invalid
 from scores.rules.windows.times import to_micros, to_readable
 from scores.webhooks import actions, addresses, delivery
 from stores import clock
+
+MOVING_THE_CURSOR = [AuditEntry.Action.RESUME_WEBHOOK, AuditEntry.Action.REPLAY_WEBHOOK]
 
 DELIVERIES_IN_LIST = 5
 MOST_COUNTED = 10_000
@@ -85,8 +87,11 @@ def add(request: HttpRequest) -> HttpResponse:
 
 def webhook_page(request: HttpRequest, pk: str) -> HttpResponse:
     webhook = get_object_or_404(_with_last_error(), pk=pk)
+    detail = webhooks.detail(webhook)
+    sent = Change.objects.in_bulk({each.change for each in detail.deliveries} - {None})
     context = {
-        "webhook": webhooks.detail(webhook),
+        "webhook": detail,
+        "deliveries": [(each, sent.get(each.change)) for each in detail.deliveries],
         "last_error": webhook.last_error,
         "test_requested_at": webhook.test_requested_at,
         "unmatched": board_search.unmatched_patterns(webhook.boards or []),
@@ -171,7 +176,12 @@ def delete(request: HttpRequest, pk: str) -> HttpResponse:
 
 def _confirm(request: HttpRequest, webhook: Webhook, form: forms.Form, do: Any, **page: Any) -> HttpResponse:
     back = _address(webhook)
-    page |= {"subject": webhook.url, "facts": {"The webhook": webhooks.describe(webhook).status}}
+    actions_taken = AuditEntry.objects.filter(action__in=MOVING_THE_CURSOR, details__webhook=webhook.pk)
+    facts = {
+        "The webhook": webhooks.describe(webhook).status,
+        "Its last resuming or replay": last_action(actions_taken),
+    }
+    page |= {"subject": webhook.url, "facts": facts}
     return confirm(request, form, do, crumbs=[*_crumbs(), (_host(webhook), back)], back=back, **page)
 
 

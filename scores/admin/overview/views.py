@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.timesince import timesince
 
@@ -9,7 +10,7 @@ from scores.admin.boards import board_search
 from scores.admin.overview import queries as overview
 from scores.admin.shared import charts
 from scores.admin.shared.base import allowed, page_number, search_text
-from scores.models import Window
+from scores.models import Webhook, Window
 from scores.queries import status, waits
 from scores.queries.versions import out_of_range
 from scores.rules.windows.times import DAY, HOUR, MINUTE, SECOND, Micros, to_datetime
@@ -31,6 +32,7 @@ class StatusLine(NamedTuple):
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     """Unfold calls this for the admin's index."""
     context |= {"title": "Overview", "status_lines": [_status_lines(), _wait_lines()]}
+    context["stuck_webhooks"] = Webhook.objects.filter(Q(paused=True) | Q(failures__gt=0))
     if not allowed(request, "scores.view_board"):
         return context
     span = request.GET.get("span", "")

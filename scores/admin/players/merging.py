@@ -7,8 +7,11 @@ from django.shortcuts import get_object_or_404
 from players import merges
 from players.models import Player
 from scores.actions.moderation import merging
+from scores.admin.players.views import DECISIONS
 from scores.admin.shared.base import actor, add_refusal, posted, show, url
 from scores.admin.shared.confirmation import ReasonForm, TypeItForm, confirm
+from scores.admin.shared.stale import last_action
+from scores.models import AuditEntry
 from scores.queries.boards import catalog
 from scores.rules import limits
 from scores.rules.api.fields import parse_id
@@ -70,7 +73,13 @@ def merge(request: HttpRequest, pk: int) -> HttpResponse:
         title=TITLE,
         crumbs=crumbs,
         back=back,
-        facts={"The id that stays": into_id, "The merged player": "banned" if is_banned else "not banned"},
+        facts={
+            "The id that stays": into_id,
+            "The merged player": "banned" if is_banned else "not banned",
+            "The last decision about either": last_action(
+                AuditEntry.objects.filter(player__in=[player, into or player], action__in=DECISIONS)
+            ),
+        },
         obstacle="The player has been merged already." if player.merged_into_id else None,
         subject=name,
         lines=lines,

@@ -56,6 +56,9 @@ class Seated(NamedTuple):
     group: int
     step: int
     """Tiers climbed since their seat before."""
+    next_step: int = 0
+    next_tier: str = ""
+    """Where their last seat has taken them, since no later seat shows that yet."""
 
 
 class ScoreChart(NamedTuple):
@@ -116,12 +119,18 @@ def league_seats(player: Player, boards: Sequence[BoardRules], limit: int) -> li
     for board in boards:
         if board.league:
             newest = list(seats.of_players(board.id, [player.pk])[: limit + 1])
-            found += [
+            theirs = [
                 Seated(
                     board, seat.window.key, board.league.tiers[seat.tier], seat.group, seat.tier - before.tier
                 )
                 for seat, before in zip(newest[:limit], [*newest[1:], *newest[-1:]], strict=False)
             ]
+            if newest:
+                tier = board.league.tier_after(newest[0].tier, seats.step_after(newest[0]))
+                theirs[0] = theirs[0]._replace(
+                    next_step=tier - newest[0].tier, next_tier=board.league.tiers[tier]
+                )
+            found += theirs
     return found
 
 

@@ -13,7 +13,7 @@ from scores.actions.moderation import bans, erasure, profile_changes, redaction
 from scores.actions.sync.persist import persist
 from scores.admin.events import rejects
 from scores.admin.players import player_results
-from scores.admin.players.player_search import NEWEST_PLAYERS, find_players
+from scores.admin.players.player_search import LAST_SEARCH_PAGE, NEWEST_PLAYERS, find_players
 from scores.admin.shared import charts
 from scores.admin.shared.base import (
     Crumb,
@@ -27,6 +27,7 @@ from scores.admin.shared.base import (
     url,
 )
 from scores.admin.shared.confirmation import ReasonForm, TypeItForm, confirm
+from scores.admin.shared.stale import last_action
 from scores.ledger import history, search
 from scores.models import AuditEntry, SetAside
 from scores.queries.boards import partitions
@@ -43,6 +44,7 @@ EVENTS = 25
 BOARDS = 12
 PLACINGS = 60
 REFUSALS = ACTIONS = 10
+DECISIONS = [AuditEntry.Action.BAN, AuditEntry.Action.LIFT_BAN, AuditEntry.Action.MERGE]
 
 
 class ProfileForm(ReasonForm):
@@ -77,8 +79,10 @@ class EraseForm(TypeItForm):
 
 def player_list(request: HttpRequest) -> HttpResponse:
     text, next_from = request.GET.get("q", "").strip()[: limits.NAME_LENGTH], None
+    page, has_more = min(page_number(request), LAST_SEARCH_PAGE), False
     if text:
-        found = find_players(text, PAGE_SIZE)
+        found = find_players(text, page * PAGE_SIZE + 1)[(page - 1) * PAGE_SIZE :]
+        found, has_more = found[:PAGE_SIZE], len(found) > PAGE_SIZE
     else:
         newest = Player.objects.order_by("-pk")
         if request.GET.get("banned"):
@@ -90,13 +94,18 @@ def player_list(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {
         "players": found,
         "next_from": next_from,
-        "cut_short": text and len(found) == PAGE_SIZE,
+        "page": page,
+        "has_more": has_more and page < LAST_SEARCH_PAGE,
+        "cut_short": has_more,
     }
     if allowed(request, "players.erase_player"):
         mentioned = Player.objects.filter(pk__in=Mention.objects.values("player"), erased=True)
         context["mentioned"] = mentioned.order_by("pk").first()
     if text and allowed(request, "scores.view_event"):  # someone who was only ever refused is no player
         context["refused"] = rejects.refused(refused_events.newest_first().filter(user_id=text), REFUSALS)
+        context["set_aside"] = rejects.set_aside(SetAside.objects.filter(user_id=text))
+    if text and not Player.objects.filter(user_id=text).exists():
+        context["unregistered"] = refused_events.unregistered(text)
     return show(request, "players", "Players", newest_searched=NEWEST_PLAYERS, **context)
 
 
@@ -211,10 +220,15 @@ def erase(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def export(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    player = get_object_or_404(Player, pk=pk).current
+    return download_of(get_object_or_404(Player, pk=pk).current)
+
+
+def download_of(player: Player) -> StreamingHttpResponse:
     with suppress(Unavailable):
         persist(busy_for(player.user_id))
-    headers = {"Content-Disposition": content_disposition_header(True, f"player-{pk}.json")}
+    headers = {
+        "Content-Disposition": content_disposition_header(True, f"player-{player.pk or 'refused'}.json")
+    }
     return StreamingHttpResponse(
         player_export.as_json(player), content_type="application/json", headers=headers
     )
@@ -245,7 +259,9 @@ def _standing(player: Player) -> str:
 
 def _confirm(request: HttpRequest, player: Player, form: forms.Form, do: Any, **page: Any) -> HttpResponse:
     name, back = player.name or player.user_id, _address(player)
-    page |= {"subject": name, "facts": {"The player": _standing(player)}}
+    decisions = player.audit.filter(action__in=DECISIONS)
+    facts = {"The player": _standing(player), "The last decision about them": last_action(decisions)}
+    page |= {"subject": name, "facts": facts}
     return confirm(request, form, do, crumbs=[*_crumbs(), (name, back)], back=back, **page)
 
 

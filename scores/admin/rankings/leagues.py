@@ -67,7 +67,7 @@ def _groups(request: HttpRequest, selection: Selection, window: Window, seating:
 def _sought(request: HttpRequest, window: Window, groups: int) -> dict[str, Any]:
     """The number of the group that the address asks for, or why there is none."""
     if text := search_text(request)[: limits.NAME_LENGTH]:
-        players = [player.pk for player in find_players(text, CANDIDATES)]
+        players = [player.pk for player in find_players(text, CANDIDATES, seats.is_seated_in(window))]
         found = seats.of_players(window.board_id, players).filter(start=window.start)
         matches = sorted(found, key=lambda seat: players.index(seat.player_id))
         if not matches:

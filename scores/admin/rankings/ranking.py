@@ -11,12 +11,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.utils.http import content_disposition_header
 
+from players.models import Player
 from scores.actions.publishing import standings_export
-from scores.admin.players.player_search import find_players, is_named
+from scores.admin.players.player_search import LAST_SEARCH_PAGE, find_players, has_in_name
 from scores.admin.rankings.scope import as_query, noting_failure, selection_of, window_context
 from scores.admin.shared import charts
-from scores.admin.shared.base import board_crumbs, number, show, url
-from scores.ledger import seat_requests
+from scores.admin.shared.base import board_crumbs, number, page_number, show, url
+from scores.ledger import search, seat_requests
 from scores.models import Board
 from scores.queries.history import unfinished_imports
 from scores.queries.ranks import rankings
@@ -102,7 +103,7 @@ def _rows(request: HttpRequest, selection: Selection) -> dict[str, Any]:
     if user_id := request.GET.get("player"):
         return _player(selection, user_id[: limits.USER_ID_LENGTH])
     if text := request.GET.get("q", "").strip():
-        return _find(selection, text[: limits.NAME_LENGTH])
+        return _find(selection, text[: limits.NAME_LENGTH], min(page_number(request), LAST_SEARCH_PAGE))
     if rank := number(request.GET.get("rank")):
         return _jump(selection, rank)
     if cursor := request.GET.get("cursor"):
@@ -174,16 +175,19 @@ def _player(selection: Selection, user_id: str) -> dict[str, Any]:
         return _page(selection, 0) | {"note": f"That player {why}."}
 
 
-def _find(selection: Selection, text: str) -> dict[str, Any]:
-    candidates = find_players(text, CANDIDATES)
+def _find(selection: Selection, text: str, page: int) -> dict[str, Any]:
+    on_board = search.has_played_on(selection.board.id)
+    found = find_players(text, page * CANDIDATES + 1, on_board)[(page - 1) * CANDIDATES :]
+    user_ids, has_more = [player.user_id for player in found[:CANDIDATES]], len(found) > CANDIDATES
     # The text itself is tried too, since a new player may not be in SQL yet.
-    head = rankings.lookup(selection, [text, *(player.user_id for player in candidates)])
+    head = rankings.lookup(selection, [text, *user_ids] if page == 1 or not user_ids else user_ids)
     rows = head.items
-    is_an_id = text in {row.user_id for row in rows} | {player.user_id for player in candidates}
-    exact = [row for row in rows if row.user_id == text or is_named(row.name, text)]
-    if is_an_id and all(row.user_id == text for row in exact):
+    is_an_id = text in {row.user_id for row in rows} or Player.objects.filter(user_id=text).exists()
+    by_name = [row for row in rows if row.user_id != text and has_in_name(row.name, text)]
+    more_by_name = has_more and has_in_name(found[-1].name, text)
+    if page == 1 and is_an_id and not (by_name or more_by_name):
         return _player(selection, text)
-    if len(rows) == 1 and not is_an_id:
+    if page == 1 and len(rows) == 1 and not (is_an_id or has_more):
         return _among_neighbours(selection, rows[0].user_id)
     match = pluralize(len(rows), "player matches,players match")
     note = f"{len(rows)} ranked {match}. Pick one to see their neighbours."
@@ -191,9 +195,10 @@ def _find(selection: Selection, text: str) -> dict[str, Any]:
         note = "Nobody in this ranking has that id or name."
         if (needed := selection.board.min_events) > 1:
             note += f" A player needs {needed:,} events to rank."
-    if len(candidates) == CANDIDATES:
-        note += f" Only the first {CANDIDATES} matching players were tried; type more to narrow it."
-    return {"head": head, "rows": rows, "note": note, "candidates": True, "deep": True}
+    if has_more or page > 1:
+        note = f"Many of this board's players match, and {len(rows)} on this page are in this ranking."
+    pages = {"page": page, "has_more": has_more and page < LAST_SEARCH_PAGE}
+    return {"head": head, "rows": rows, "note": note, "candidates": True, "deep": True} | pages
 
 
 def _among_neighbours(selection: Selection, user_id: str) -> dict[str, Any]:

@@ -202,6 +202,7 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
         "numbers": numbers,
         "old_rules": old.rules(window.board.rules),
         "rules": new.rules(window.board.rules),
+        "is_backwards": new.number < old.number,
         "old": old,
         "new": new,
         "selection": rankings.Selection(window.board.rules, window.key, name, new.number, team),

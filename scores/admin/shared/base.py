@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.db.models import BigIntegerField, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
@@ -16,6 +17,7 @@ from django.utils.http import urlencode
 from django.utils.text import capfirst
 from unfold.admin import ModelAdmin
 
+from players.searching import containing
 from scores.admin.shared import stale
 from scores.models import Board
 from scores.rules.api.refusals import Refusal
@@ -37,6 +39,8 @@ class Page(NamedTuple):
 
     def __call__(self, request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         require(request, self.permission)
+        if any(isinstance(key, int) and key > BigIntegerField.MAX_BIGINT for key in arguments.values()):
+            raise Http404
         with stale.turn(request):
             return self.view(request, **arguments)
 
@@ -55,6 +59,11 @@ class ConsoleAdmin(ModelAdmin):
             path(page.route, self.admin_site.admin_view(page), name=f"{prefix}_{page.name}")
             for page in self.pages
         ]
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
+        for word in search_term[: segments.LENGTH].split():
+            queryset = queryset.filter(containing(word, *self.search_fields))
+        return queryset, False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return any(page.name == "add" and allowed(request, page.permission) for page in self.pages)

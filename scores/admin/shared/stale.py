@@ -16,9 +16,11 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from scores.background import leases
+from scores.models import AuditEntry
 from stores.errors import MustWait
 
 TURN_WAIT_SECONDS = 2
@@ -72,6 +74,15 @@ def turn(request: HttpRequest) -> Iterator[None]:
 def fingerprint(value: object) -> int:
     """For a fact that is too long to spell out."""
     return zlib.crc32(json.dumps(value, sort_keys=True).encode())
+
+
+def last_action(entries: QuerySet[AuditEntry]) -> str:
+    """A fact that differs even if the thing was changed and then changed back."""
+    entry = entries.order_by("pk").last()
+    if entry is None:
+        return "none"
+    what = f"{entry.get_action_display().lower()} by {entry.actor}"
+    return f"{what} ({entry.reason or 'no reason given'}; entry {entry.pk} of the audit log)"
 
 
 def stored_values(form: forms.BaseForm) -> dict[str, str]:

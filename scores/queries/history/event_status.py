@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import F, Max, Q, QuerySet
 
 from scores.models import AuditEntry, CorrectedEvent, DamagedBoard, Event, Replay, Version, Window
 from scores.queries.boards import partitions
@@ -75,6 +75,12 @@ def corrections_of(events: Sequence[Event]) -> dict[int, list[AuditEntry]]:
         for event_pk in [entry.event_id] if entry.event_id else in_bulk[entry.correction_id or 0]:
             found[event_pk].append(entry)
     return found
+
+
+def last_correction(event_pks: Sequence[int]) -> QuerySet[AuditEntry]:
+    """The audit entries of the newest correction that changed any of these."""
+    corrected = CorrectedEvent.objects.filter(event__in=event_pks)
+    return AuditEntry.objects.filter(correction=corrected.aggregate(last=Max("correction"))["last"] or 0)
 
 
 def _outcome(event: Event, lacking: Mapping[str, list[Window]]) -> Outcome:

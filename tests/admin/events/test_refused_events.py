@@ -1,3 +1,4 @@
+import json
 import threading
 
 import pytest
@@ -5,9 +6,11 @@ import pytest
 from players.models import Player
 from scores.actions.submit import refused_events
 from scores.admin.shared.base import url
-from scores.models import Event, RefusedEvent, SetAside
+from scores.api import refused
+from scores.models import ApiKey, Event, RefusedEvent, SetAside
 from scores.queries.boards import catalog
 from scores.queries.history.refused_events import for_export
+from scores.rules import limits
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.scoring.events import Submission
 from tests.admin.support import board_pk, event_pk, player_pk
@@ -67,3 +70,85 @@ def test_a_request_does_not_wait_for_sql(api, monkeypatch):
     answered.set()
     refused_events.wait_until_stored()
     assert 0 < sum(map(len, batches)) <= 2 * refused_events.MOST_WAITING + 1
+
+
+@pytest.fixture
+def full_allowance(monkeypatch):
+    monkeypatch.setattr(refused, "_spent_until", {True: 0.0, False: 0.0})
+
+
+def test_every_cause_leaves_one_trace(api, admin, make_key, full_allowance):
+    api.create_board("other")
+    revoked = make_key("write")
+    admin.send("scores_apikey_revoke", ApiKey.objects.latest("pk").pk)
+    catalog.forget()
+
+    def text(event, ending):
+        return f"{json.dumps(event)[:-1]}{ending}".encode()
+
+    causes = {
+        "misspelt": lambda event: api.post("/v1/scores", event | {"pionts": 1}),
+        "camel": lambda event: api.post("/v1/scores", {"userId": "camel", "eventId": event["event_id"]}),
+        "spaced": lambda event: api.post("/v1/scores", event | {"user_id": "spaced "}),
+        "wordy": lambda event: api.post("/v1/scores", event | {"points": "many"}),
+        "future": lambda event: api.post("/v1/scores", event | {"occurred_at": "2099-01-01T00:00:00Z"}),
+        "broken": lambda event: api.post("/v1/scores", text(event, ",")),
+        "huge": lambda event: api.post("/v1/scores", text(event, " " * limits.BODY_BYTES + "}")),
+        "query": lambda event: api.post("/v1/scores?nonsense=1", event),
+        "method": lambda event: api.put("/v1/scores", event),
+        "slash": lambda event: api.post("/v1/scores/", event),
+        "board": lambda event: api.post("/v1/boards/nope/scores", event),
+        "revoked": lambda event: api.with_key(revoked).post("/v1/scores", event),
+        "keyless": lambda event: api.with_key(None).post("/v1/scores", event),
+        "scope": lambda event: api.with_key(make_key("read")).post("/v1/scores", event),
+        "cover": lambda event: api.with_key(make_key("write", ["other"])).post("/v1/scores", event),
+        "bare list": lambda event: api.post("/v1/events", [event]),
+        "batch key": lambda event: api.with_key(revoked).post("/v1/events", {"events": [event]}),
+        "batch field": lambda event: api.post("/v1/events", {"events": [event | {"pionts": 1}]}),
+        "batch board": lambda event: api.post("/v1/events", {"events": [event | {"board": "nope"}]}),
+    }
+    told = {}
+    for cause, send in causes.items():
+        reply = send({"user_id": cause, "event_id": f"{cause}-1", "points": 1}).json
+        told[cause] = (cause, f"{cause}-1", reply.get("results", [reply])[0]["detail"])
+    refused_events.wait_until_stored()
+    assert sorted(RefusedEvent.objects.values_list("user_id", "event_id", "detail")) == sorted(told.values())
+    assert "No such board nope" in admin.read("scores_event_changelist", q="board-1")
+    page = admin.read("scores_event_changelist", q="revoked", board=board_pk())
+    assert ("unknown or revoked" in page, "anyone may have sent it" in page) == (True, True)
+    assert api.get("/v1/player-data/board").json["refused_events"][0]["board"] == "nope"
+
+
+def test_a_flood_without_a_key_pushes_out_nothing_of_a_game(api, monkeypatch, full_allowance):
+    monkeypatch.setattr(refused_events, "MOST_KEPT", 2)
+    monkeypatch.setattr(refused_events, "MOST_KEPT_WITHOUT_KEY", 3)
+    monkeypatch.setattr(refused, "SECONDS_PER_REQUEST", 600)
+    refuse(api, "ann")
+    for flood in "ab":
+        api.with_key(None).post("/v1/events", {"events": [{"user_id": flood}] * 9}).expect(401)
+    api.submit("bob", 1, pionts=1).expect(400)
+    refused_events.wait_until_stored()
+    assert sorted(RefusedEvent.objects.values_list("user_id", flat=True)) == ["a", "a", "a", "ann", "bob"]
+
+
+def test_someone_who_never_reached_the_ledger_is_found_exported_and_erased(api, admin, staff):
+    refuse(api, "zoë")
+    content = json.dumps({"event_id": "jeu-é", "proof_ref": "match"})
+    for position, user_id in enumerate(("zoë", "yan")):
+        SetAside.objects.create(
+            board_id=board_pk(), position=position, user_id=user_id, detail="clash", content=content
+        )
+    for page in ("scores_event_changelist", "scores_event_refused"):
+        assert ["clash" in admin.read(page, q=text) for text in ("yan", "jeu-é", "match", "jeu")] == [
+            True
+        ] * 3 + [False]
+    assert "Export data" not in staff("Viewers").read("players_player_changelist", q="zoë")
+    assert "Export data Erase…" in admin.read("players_player_changelist", q="zoë")
+    held = json.loads(admin.get(url("players_player_export_unregistered", user_id="zoë")).getvalue())
+    assert (len(held["refused_events"]), len(held["events_set_aside"])) == (1, 1)
+
+    admin.send("players_player_erase_unregistered", query={"user_id": "zoë"}, confirm="zoë")
+    api.delete("/v1/players/yan").expect(204)
+    assert (RefusedEvent.objects.count(), SetAside.objects.count()) == (0, 0)
+    assert admin.read("scores_auditentry_changelist").count("Erased someone who had only") == 2
+    assert admin.get(url("players_player_export_unregistered", user_id="zoë")).status_code == 404

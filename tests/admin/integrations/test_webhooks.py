@@ -39,6 +39,7 @@ def test_a_webhook_from_creation_to_deletion(receiver, api, admin):
     assert "500 204" in pages
     assert "The next try is at" in pages
     assert webhook.secret not in pages
+    assert f"1 webhook is not delivering, so changes wait. {webhook.pk} is failing" in admin.read("index")
 
     assert "Changes that wait now: 1." in admin.read("scores_webhook_delete", webhook.pk)
     assert "leave the time empty: 1." in admin.read("scores_webhook_replay", webhook.pk)
@@ -72,3 +73,15 @@ def test_the_pages_say_what_is_not_sent(receiver, api, admin):
     assert "No board matches track-* yet" in pages()
     api.create_board("track-1")
     assert "No board matches" not in pages()
+
+
+def test_a_delivery_names_its_board_and_window(receiver, api, admin, published):
+    webhook = Webhook.objects.create(url=receiver.url, sent_through=0)
+    old_page = admin.shown(url("scores_webhook_replay", webhook.pk))
+    deliver()
+    assert "window.published, on main , window 2025-05, version 1" in admin.read(
+        "scores_webhook_change", webhook.pk
+    )
+    assert "not delivering" not in admin.read("index")
+    admin.send("scores_webhook_replay", webhook.pk)
+    assert "Nothing was done" in admin.send("scores_webhook_replay", webhook.pk, **old_page)

@@ -5,8 +5,12 @@ from django.apps import apps
 from django.db import connection
 
 from players.models import Player
-from scores.admin.players import player_search
-from tests.admin.support import player_pk
+from scores.admin.boards import board_search
+from scores.admin.players import player_search, views
+from scores.admin.rankings import leagues, ranking
+from scores.admin.shared.base import url
+from tests.admin.support import board_pk, player_pk
+from tests.support.history import ban, score
 
 
 def found(text):
@@ -42,3 +46,43 @@ def test_the_upgrade_folds_old_names_and_resumes(monkeypatch):
         ("ea",),
         ("o o",),
     ]
+
+
+def test_find_hides_nobody_behind_an_id_or_behind_namesakes(api, admin, work, monkeypatch):
+    monkeypatch.setattr(ranking, "CANDIDATES", 2)
+    monkeypatch.setattr(leagues, "CANDIDATES", 2)
+    monkeypatch.setattr(views, "PAGE_SIZE", 4)
+    api.create_board("cup", league={"size": 5, "tiers": ["Tin"]})
+    score(api, dict.fromkeys("abc", 1), name="Sam")
+    work()
+    for user_id, name in (("d", "Sam"), ("max", None), ("e", "Maxine"), ("f", "Sam")):
+        api.submit(user_id, 1, "cup", name=name).expect(201)
+    work()
+
+    def listed(board, text, page=1):
+        context = admin.get(url("scores_board_ranking", board_pk(board), q=text, page=page)).context
+        return sorted(row.user_id for row in context["rows"]), context.get("has_more")
+
+    assert (listed("cup", "sam"), listed("cup", "max")) == ((["d", "f"], False), (["e", "max"], False))
+    assert [listed("main", "sam", page) for page in (1, 2)] == [(["a", "b"], True), (["c"], False)]
+    assert admin.get(url("scores_board_league", board_pk("cup"), q="sam")).context["marked"] == "d"
+    assert len(admin.get(url("players_player_changelist", q="sam", page=2)).context["players"]) == 1
+
+
+def test_every_other_search_ignores_accents_too(api, admin):
+    api.create_board("b", name="Coupe d'Été (Łódź), Straße, Ёлка")
+    api.submit("ann", 1).expect(201)
+    ban(api, "ann", reason="De\u0301ja\u0300 vu, 한국")
+    admin.send("scores_apikey_add", name="Señor", scope="read")
+    for text in ("ete (lodz)", "ÉTÉ", "strasse", "елка", "còupe"):
+        assert [board.slug for board in board_search.matching(text)] == ["b"], text
+    assert not any(board_search.matching(text) for text in ("e.e", "[", "\\", "a" * 50, "o" * 200))
+    for text, sentence in (
+        ("deja vu", "Banned"),
+        ("한국", "Banned"),
+        ("senor", "Señor"),
+        ("lodz", "board b"),
+    ):
+        assert sentence in admin.read("scores_auditentry_changelist", q=text), text
+    assert "Banned" not in admin.read("scores_auditentry_changelist", q="oe" * 25)
+    assert "Señor" in admin.read("scores_apikey_changelist", q="SENOR")

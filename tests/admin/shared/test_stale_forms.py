@@ -7,7 +7,8 @@ from scores.actions.setup import boards
 from scores.admin.shared import stale
 from scores.admin.shared.base import url
 from scores.models import ApiKey, AuditEntry, Job
-from tests.admin.support import LAST_YEAR, as_shown, board_pk, player_pk, shown_on, words
+from tests.admin.support import LAST_YEAR, as_shown, board_pk, event_pk, player_pk, shown_on, words
+from tests.support.history import ban, correct
 
 pytestmark = pytest.mark.only_on("sqlite")
 
@@ -147,3 +148,23 @@ def test_djangos_own_forms_take_turns_too(admin, rf, monkeypatch):
     with stale.turn(rf.post(page, form)):
         assert admin.post(page, form).status_code == 503
     assert admin.post(page, form).status_code == 302
+
+
+def test_a_form_notices_a_change_that_was_changed_back(api, admin, published):
+    query = {"event": event_pk("ann-1")}
+    for action, opposite in (("revoke", "restore"), ("restore", "revoke")):
+        query["action"] = action
+        form = as_shown(admin, "scores_event_correct", **query) | {"reason": "Mine"}
+        correct(api, action, "ann-1").expect(200)
+        correct(api, opposite, "ann-1", reason="Another reason").expect(200)
+        page = admin.send("scores_event_correct", query=query, **form)
+        assert ("Nothing was done" in page, "Another reason" in page) == (True, True)
+        correct(api, action, "ann-1").expect(200)
+
+    for name, banned in (("players_player_ban", True), ("players_player_lift_ban", False)):
+        form = as_shown(admin, name, player_pk("bob")) | {"reason": "Mine"}
+        ban(api, "bob", banned)
+        ban(api, "bob", not banned)
+        assert "Nothing was done" in admin.send(name, player_pk("bob"), **form)
+        ban(api, "bob", banned)
+    assert not AuditEntry.objects.filter(reason="Mine").exists()
