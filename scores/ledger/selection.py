@@ -93,6 +93,10 @@ def revoked_for_good(event_pks: Iterable[int]) -> set[int]:
     return {pk for pks in chunks for (pk,) in undone.filter(event__in=pks).values_list("event")}
 
 
+def any_changed_by(events: QuerySet[Event], corrections: QuerySet) -> bool:
+    return events.filter(corrections__correction__in=corrections).exists()
+
+
 def by_player(
     events: QuerySet[Event], after_player: int = 0, metadata: str | None = None, source: Source = None
 ) -> Generator[Found]:

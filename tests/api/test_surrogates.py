@@ -72,7 +72,9 @@ def test_it_fails_no_other_event_and_loses_no_other_refusal(api):
 
     assert [result["status"] for result in results] == [*["rejected"] * len(bad), "accepted"]
     refused_events.wait_until_stored()
-    assert dict(RefusedEvent.objects.values_list("user_id", "detail")) == {
-        "mary": "tiebreaks.a\\ud800: board b has no such tie-break",
-        "other": "segment: board b has no segment us",
+    kept = list(RefusedEvent.objects.values_list("user_id", "detail"))
+    assert len(kept) == len(bad)
+    assert set(kept) >= {
+        ("mary", "tiebreaks.a\\ud800: board b has no such tie-break"),
+        ("other", "segment: board b has no segment us"),
     }

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 
 from players.models import Player
 from scores.actions.moderation.corrections import apply_step, changes_of, in_steps, player_named_in
@@ -113,6 +113,15 @@ def dry_run(job: Job, board: BoardRules, progress: Progress) -> dict[str, Any]:
     return {"changed": changed, "players": players, "movers": movers}
 
 
+def is_outdated(preview: Job) -> bool:
+    """Whether it would now change an event that was corrected since. An undoing leaves those alone."""
+    if not preview.options.keys() >= {"where", "player"}:
+        return False
+    since = AuditEntry.objects.filter(board=preview.board_id, at__gte=preview.created_at)
+    events = _matching(preview.board.rules, preview.options)
+    return selection.any_changed_by(events, since.values("correction"))
+
+
 def require_none_pending(player: Player, boards: dict[int, BoardRules]) -> None:
     """That is still to find events of theirs by a proof or by metadata, which an erasure removes."""
     for job in Job.objects.filter(kind=Job.Kind.CORRECT, state__in=Job.UNDER_WAY):
@@ -151,10 +160,7 @@ def _steps(
     elif "import" in plan:
         events = selection.of_import(board, plan["import"])
     else:
-        player_pk = plan["player"] and Player.objects.get(pk=plan["player"]).current.pk
-        events = selection.matching(
-            board, where, player_pk, STATES_CHANGED[plan["action"]], plan["last_event"]
-        )
+        events = _matching(board, plan)
     last_player = Player.objects.aggregate(last=Max("pk"))["last"]
 
     def reporting(found: Generator[Found]) -> Iterator[list[Found]]:
@@ -168,6 +174,12 @@ def _steps(
     ):
         damage.require_stored_under(board, snapshot)
         yield reporting(found)
+
+
+def _matching(board: BoardRules, plan: Plan) -> QuerySet[Event]:
+    player_pk = plan["player"] and Player.objects.get(pk=plan["player"]).current.pk
+    where, states = Where.from_description(plan["where"]), STATES_CHANGED[plan["action"]]
+    return selection.matching(board, where, player_pk, states, plan["last_event"])
 
 
 def _step(board: BoardRules, correction_pk: int, events: list[Found], amendment: Amendment) -> None:

@@ -3,6 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -78,6 +79,9 @@ def confirm(request: HttpRequest, pk: int) -> HttpResponse:
         return _to_job(started or preview)
     if not (form := ReasonForm(request.POST)).is_valid():
         return show_job(request, preview, form)
+    if bulk_corrections.is_outdated(preview):
+        messages.warning(request, "Nothing was done, since some of the events were corrected. Look again.")
+        return _to_job(bulk_corrections.start_dry_run(preview.board.rules, preview.options, actor(request)))
     plan = preview.options | {"preview": preview.pk}
     return _to_job(
         bulk_corrections.start(preview.board.rules, plan, form.cleaned_data["reason"], actor(request))

@@ -1,6 +1,8 @@
 import re
 
+from scores.admin.shared.base import url
 from scores.models import Board, Correction, Event, Job
+from tests.support.history import correct
 
 
 def test_staff_preview_a_correction_confirm_it_and_undo_it(api, work, staff, published):
@@ -57,3 +59,22 @@ def test_a_viewer_sees_corrections_and_can_make_none(api, staff):
     assert ("<bdi>Revoke<" in page, "Undo…" in page) == (True, False)
     assert viewer.post(f"/admin/scores/event/corrections/{correction}/undo/").status_code == 403
     assert not Job.objects.exists()
+
+
+def test_a_preview_is_made_again_if_one_of_its_events_was_corrected_since(api, work, admin, published):
+    correct(api, "revoke", "ann-1").expect(200)
+    form = {"action": "restore", "points_above": "25"}
+    preview = admin.post(url("scores_board_correct", published.board_id), form).url
+    work()
+    for action in ("restore", "revoke"):
+        correct(api, action, "ann-1").expect(200)
+    again = admin.post(preview.replace("/change/", "/correct/"), {"reason": "Mine"}).url
+    work()
+    assert ("Nothing was done" in admin.get(again).text, Event.objects.get(event_id="ann-1").state) == (
+        True,
+        Event.State.REVOKED,
+    )
+    correct(api, "revoke", "bob-1").expect(200)  # which is none of them
+    admin.post(again.replace("/change/", "/correct/"), {"reason": "Mine"})
+    work()
+    assert Event.objects.get(event_id="ann-1").state == Event.State.COUNTED

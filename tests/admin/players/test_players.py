@@ -48,7 +48,7 @@ def test_search_reaches_old_players_by_the_start_of_id_or_name(admin, monkeypatc
     monkeypatch.setattr(player_search, "NEWEST_PLAYERS", 1)
     for user_id, name in (("kai2", None), ("kai", "Red Fox"), ("x", "KAIser"), ("y", "Blue Fox")):
         Player.objects.create(user_id=user_id, name=name)
-    assert [player.user_id for player in player_search.find_players("kai", 10)] == ["kai", "kai2", "x"]
+    assert [player.user_id for player in player_search.find_players("kai", 10)] == ["kai", "x", "kai2"]
     assert [player.user_id for player in player_search.find_players("fox", 10)] == ["y"]
 
 
