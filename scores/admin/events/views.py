@@ -21,7 +21,7 @@ from scores.admin.shared.base import Crumb, actor, number, picked_board, posted,
 from scores.admin.shared.confirmation import ReasonForm, confirm
 from scores.admin.shared.stale import fingerprint, last_action
 from scores.ledger import damage, search
-from scores.ledger.selection import Found
+from scores.ledger.selection import Found, revoked_for_good
 from scores.models import Event, SetAside
 from scores.queries.boards import partitions
 from scores.queries.boards.partitions import busy_now
@@ -105,6 +105,7 @@ def event_page(request: HttpRequest, pk: int) -> HttpResponse:
     (status,) = event_status.explain([event])
     context = {
         "spans": event.spans(board),
+        "revoked_for_good": revoked_for_good([event.pk]),
         "history": event_status.corrections_of([event])[event.pk],
         "refused": rejects.refused(refused_events.newest_first().filter(digest=event.digest)),
         "set_aside": rejects.set_aside(SetAside.objects.filter(board=board.id, digest=event.digest)),

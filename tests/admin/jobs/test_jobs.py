@@ -124,6 +124,7 @@ def test_what_is_stored_is_what_the_preview_showed(api, admin, work):
     admin.send("scores_board_undo_import", Job.objects.get().result["number"], reason="Wrong file")
     work()
     assert api.top() == [(1, "ann", 100)]
+    assert "Restore" not in admin.read("scores_event_change", Event.objects.get(points=20).pk)
     assert "Undone" in admin.read("scores_board_import", board_pk())
     assert "Revoked the events of import" in admin.read("scores_auditentry_changelist")
 
