@@ -84,6 +84,8 @@ def import_file(
             staging,
         ),
     ):
+        if not (report.new or report.resumes):
+            return report
         run = _Import(board, report, record, PurePath(filename).name, actor, lease, job)
         _store(run, staging, part_of(progress, 0.3, 0.7))
         published_before = set(report.already_published)

@@ -29,14 +29,14 @@ def test_moving_in_changes_each_window_alone(api, totals):
 
 
 @pytest.mark.parametrize("operator", ["sum", "latest", "earliest"])
-@pytest.mark.parametrize("window", ["current", "2024-05"])
-def test_a_total_can_return_to_an_earlier_value(api, totals, operator, window):
+def test_a_total_can_return_to_an_earlier_value(api, totals, operator):
     api.create_board("cup", operator=operator, corrections="automatic")
-    totals("b,1510 a,1500", window=window)
-    for rating in (1520, 1500, 1520, 1500):
-        assert [totals(f"a,{rating}", window=window).new for _ in "12"] == [1, 0]
-        assert api.standing("a", "cup", window=window)["score"] == rating
-    assert api.standing("b", "cup", window=window)["score"] == 1510
+    for window in ("current", "2024-05"):
+        totals("b,1510 a,1500", window=window)
+        for rating in (1520, 1500, 1520, 1500):
+            assert [totals(f"a,{rating}", window=window).new for _ in "12"] == [1, 0]
+            assert api.standing("a", "cup", window=window)["score"] == rating
+        assert api.standing("b", "cup", window=window)["score"] == 1510
 
 
 def test_without_totals_a_returning_rating_is_refused(api, load, totals):
