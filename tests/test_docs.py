@@ -20,7 +20,7 @@ pytestmark = pytest.mark.only_on("sqlite")
 
 GUIDES = {
     name: (CHECKOUT / f"docs/{name}.md").read_text("utf-8")
-    for name in ("api", "boards", "groups", "many-boards")
+    for name in ("api", "boards", "groups", "many-boards", "combined-boards")
 }
 API_GUIDE, BOARDS = GUIDES["api"], GUIDES["boards"]
 VARYING = {"position", "next_cursor"}

@@ -41,6 +41,7 @@ PAGES: dict[type[Model], list[Page]] = {
     Board: [
         Page("", "changelist", boards.board_list, VIEW_BOARD),
         Page("choices/", "choices", pickers.boards, VIEW_BOARD),
+        Page("source-choices/", "source_choices", boards.matching_sources, VIEW_BOARD),
         Page("<int:pk>/segment-choices/", "segment_choices", pickers.segments, VIEW_BOARD),
         Page("<int:pk>/team-choices/", "team_choices", partial(pickers.segments, of_teams=True), VIEW_BOARD),
         Page("<int:pk>/teams/", "teams", teams.team_ranking, VIEW_BOARD),

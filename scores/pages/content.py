@@ -6,12 +6,13 @@ from typing import Any
 
 from scores.pages import pickers, shown, tables, timing
 from scores.pages.query import PageQuery
-from scores.queries.ranks import rankings, row_search, teams
+from scores.queries.ranks import rankings, results, row_search, teams
 from scores.queries.ranks.rankings import Selection
 from scores.rules import limits
 from scores.rules.api.replies import RankingHeader
 from scores.rules.boards.board_rules import BoardRules
 from stores import clock
+from stores.outages import none_in_outage
 
 REFRESH_SECONDS, FINAL_REFRESH_SECONDS = 3, 30
 LEADING_TEAMS = MATCHES = 8
@@ -54,6 +55,8 @@ def board_page(board: BoardRules, query: PageQuery) -> dict[str, Any]:
     if found.top_percent:  # rounded up, to one digit below 1
         percent = Decimal(str(found.top_percent))
         context["top_share"] = percent.quantize(Decimal(10) ** min(percent.adjusted(), 0), ROUND_UP)
+    if board.sources and table.chosen:
+        context["results"] = _results(board, page, table.chosen.key)
     if not (table.chosen or found.group) and query.rows < min(page.total, limits.PAGE_SIZE):
         context["more"] = query.link(limit=min(query.rows * 4, limits.PAGE_SIZE))
     if board.segments and query.view == "players" and not query.team:
@@ -65,6 +68,11 @@ def board_page(board: BoardRules, query: PageQuery) -> dict[str, Any]:
         leading.choose(query.team)
         shown.add_moves(leading, selection, span)
     return context
+
+
+@none_in_outage  # the page goes on without them
+def _results(board: BoardRules, header: RankingHeader, user_id: str) -> list[tables.ResultRow]:
+    return tables.of_results(rankings.rules_of(board, header), results.shown(board, header, user_id))
 
 
 def _search(selection: Selection, query: PageQuery, header: RankingHeader) -> dict[str, Any]:

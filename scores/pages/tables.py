@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from scores.models.ledger import ERASED_PREFIX
 from scores.pages.query import PageQuery
+from scores.queries.ranks.results import Shown
 from scores.rules.api.fields import is_visible
 from scores.rules.api.replies import LeagueRow
 from scores.rules.boards.board_rules import BoardRules
@@ -103,6 +104,26 @@ class Table:
         """Unless none of these ranked then, as in a board's first window."""
         for row in self.rows if before else ():
             row.move = _move(before[row.key].rank - row.rank if row.key in before else None)
+
+
+class ResultRow(NamedTuple):
+    title: str
+    details: str
+    rank: int
+    result: str
+    counts: bool
+
+
+def of_results(board: BoardRules, results: Sequence[Shown]) -> list[ResultRow]:
+    """The details are the day and the score, where the rest does not say them."""
+    assert board.sources
+    rows = []
+    for each in results:
+        day = each.source.window if board.sources.days else ""
+        score = score_text(each.score, each.source.board) if board.sources.points else ""
+        details = " · ".join(filter(None, [day, score]))
+        rows.append(ResultRow(each.title, details, each.rank, score_text(each.result, board), each.counts))
+    return rows
 
 
 def _move(places_up: int | None) -> Move:

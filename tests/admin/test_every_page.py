@@ -28,7 +28,7 @@ MARKUP = '<img src=x onerror="go()">'
 PERMISSIONS = {
     "scores_board": {
         "view_board": "changelist change ranking export windows teams teams_export league"
-        " choices segment_choices team_choices",
+        " choices source_choices segment_choices team_choices",
         "add_board": "add",
         "change_board": "end",
         "delete_board": "delete",

@@ -1,6 +1,7 @@
 from functools import partial
 
 from players import profiles
+from scores.actions.combining.combine import combine_due_boards
 from scores.actions.leagues.seating import seat_waiting_players
 from scores.actions.publishing.schedule import publish_due_windows
 from scores.actions.setup.boards import create_board
@@ -20,7 +21,12 @@ BATCH_SIZE = 2_000
 def load_demo() -> list[str]:
     """The slugs of the boards that it made. One that exists already is left as it is."""
     taken = set(Board.objects.values_list("slug", flat=True))
-    return [_load(sample) for sample in demo.BOARDS if sample.settings["slug"] not in taken]
+    made = [_load(sample) for sample in demo.BOARDS if sample.settings["slug"] not in taken]
+    for settings in demo.COMBINED_BOARDS:
+        if settings["slug"] not in taken and set(made).issuperset(settings["sources"]["boards"]):
+            made.append(create_board(settings, actor="demo").slug)
+    combine_due_boards()
+    return made
 
 
 def _load(sample: demo.DemoBoard) -> str:

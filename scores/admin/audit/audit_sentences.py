@@ -10,6 +10,7 @@ from django.template.defaultfilters import pluralize
 from players.models import Player
 from scores.models import AuditEntry
 from scores.rules.boards.board_settings import SETTINGS, BoardSettings, Tiebreak
+from scores.rules.boards.sources import Sources
 from scores.rules.text.lists import listed
 from scores.rules.windows.times import to_datetime, to_readable
 
@@ -62,6 +63,8 @@ def _changes(changes: Details) -> str:
 
 
 def _setting_words(name: str, value: Any) -> Any:
+    if name == "sources":
+        return Sources.model_construct(**value).in_words()
     if name == "league":
         words = {part: _words(each) for part, each in value.items()}
         return "groups of {size} in {tiers} ({promote} up, {relegate} down)".format_map(words)

@@ -9,7 +9,9 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 
+from scores.admin.boards import source_fields
 from scores.admin.boards.board_fields import ListField, PointsField, TiebreaksField
+from scores.admin.boards.source_fields import SOURCE_FIELDS
 from scores.models import Board
 from scores.rules.api.refusals import Refusal
 from scores.rules.boards.board_settings import (
@@ -20,6 +22,7 @@ from scores.rules.boards.board_settings import (
     time_zones,
 )
 from scores.rules.boards.leagues import LARGEST_GROUP, League
+from scores.rules.boards.sources import Sources
 from scores.rules.scoring.numbers import duration_text
 from scores.rules.windows.periods import PERIODS
 from scores.rules.windows.times import Micros, to_datetime
@@ -39,6 +42,11 @@ class Preset(NamedTuple):
     values: dict[str, Any]
     needed: tuple[str, ...] = ()
     """Optional settings without which it would be no such board."""
+
+
+def _sources(**parts: Any) -> Sources:
+    """Staff have yet to choose the boards."""
+    return Sources.model_construct(boards=[], **parts)
 
 
 PRESETS = {
@@ -98,6 +106,31 @@ PRESETS = {
             "ties": "first",
             "league": League(size=30, tiers=["bronze", "silver", "gold"], promote=7, relegate=5),
         },
+    ),
+    "campaign": Preset(
+        "Campaign",
+        "Combines boards: the total time over all tracks.",
+        {"order": "asc", "decimals": 3, "format": "duration", "periods": ["all_time"], "sources": _sources()},
+    ),
+    "championship": Preset(
+        "Championship",
+        "Combines boards: points for each place.",
+        {"sources": _sources(points=[25, 18, 15, 12, 10, 8, 6, 4, 2, 1])},
+    ),
+    "best-of": Preset(
+        "Best rounds",
+        "Combines rounds: a player's best three count.",
+        {"sources": _sources(family="round", best=3)},
+    ),
+    "rolling": Preset(
+        "Last 30 days",
+        "Combines days: each midnight, the oldest drops out.",
+        {"periods": ["all_time"], "sources": _sources(days=30)},
+    ),
+    "active": Preset(
+        "Active players",
+        "Combines days: ratings from the last two weeks.",
+        {"operator": "latest", "periods": ["all_time"], "sources": _sources(days=14)},
     ),
 }
 
@@ -173,10 +206,25 @@ class BoardForm(forms.Form):
         self.fields |= {name: _field(name) for name in SETTINGS if name not in ("league", "sources")}
         for name in needed:
             self.fields[name].required, self.fields[name].help_text = True, "In the board's time zone."
-        self.is_fixed = bool(board and board.windows.exists())
-        self.fixed_by_first_event = {*FIXED_BY_FIRST_EVENT, *COMPANIONS.values(), *LEAGUE_FIELDS} - {"league"}
+        self.is_fixed = bool(board and (shown.sources or board.windows.exists()))
+        self.fixed_by_first_event = {
+            *FIXED_BY_FIRST_EVENT,
+            *COMPANIONS.values(),
+            *LEAGUE_FIELDS,
+            *SOURCE_FIELDS,
+        } - {"league", "sources"}
         for name in ("slug", *LEAGUE_FIELDS):  # a replay can change the others
             self.fields[name].disabled = self.is_fixed
+        self.is_combined = bool(shown.sources or (not board and "sources_boards" in self.data))
+        self._hidden = {*source_fields.OF_EVENTS, *LEAGUE_FIELDS} if self.is_combined else set()
+        for name in self._hidden:
+            self.fields[name].disabled = True
+        if self.is_combined:
+            self.fields |= source_fields.fields()
+            self.fields["min_events"].label, self.fields["min_events"].help_text = (
+                "Results needed to rank",
+                "",
+            )
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         sections: dict[str, list[forms.BoundField]] = defaultdict(list)
@@ -185,9 +233,15 @@ class BoardForm(forms.Form):
                 sections[setting.section].append(self[COMPANIONS[name]])
             if name == "league":
                 sections[setting.label] = [self[field] for field in LEAGUE_FIELDS]
-            elif name != "sources":
+            elif name == "sources":
+                sections[setting.label] = [self[field] for field in SOURCE_FIELDS if self.is_combined]
+            else:
                 sections[setting.section].append(self[name])
-        return list(sections.items())
+        shown = {
+            title: [each for each in fields if each.name not in self._hidden]
+            for title, fields in sections.items()
+        }
+        return [(title, fields) for title, fields in shown.items() if fields]
 
     def clean(self) -> None:
         for name in BOUNDS:
@@ -221,6 +275,11 @@ class BoardForm(forms.Form):
         changed.update(name for name, companion in COMPANIONS.items() if companion in changed)
         if changed.intersection(LEAGUE_FIELDS):
             changed.add("league")
+        if changed.intersection(SOURCE_FIELDS):
+            changed.add("sources")
+        values["sources"] = (
+            source_fields.setting({name: values.pop(name, None) for name in SOURCE_FIELDS}) or None
+        )
         if "timezone" in changed:
             changed.update(TIMES)
         # An empty field stands for the default.
@@ -242,6 +301,8 @@ def in_form_words(refusal: Refusal) -> Refusal:
     compounds = "|".join(name for name in SETTINGS if "_" in name)
     cause = re.sub(rf"\b({compounds})\b", lambda found: f"“{SETTINGS[found[1]].label}”", cause)
     cause = cause.replace("the order desc", f"“{SETTINGS['order'].choices[0]}”")
+    if (refusal.field or "").startswith("sources"):
+        return Refusal(refusal.code, cause, source_fields.field_at_fault(refusal.field or ""))
     is_of_league = (refusal.field or "").startswith("league")  # the form has checked its numbers
     return Refusal(refusal.code, cause, "league_tiers" if is_of_league else refusal.field)
 
@@ -259,6 +320,8 @@ def _initial(settings: BoardSettings) -> dict[str, Any]:
     values = dict(settings)
     values["main_period"], *values["periods"] = settings.periods
     values["row_time"] = settings.row_metadata is not None
+    if sources := values.pop("sources"):
+        values |= source_fields.initial(sources)
     league = dict(values.pop("league") or {})
     values |= {field: league.get(part) for field, part in LEAGUE_FIELDS.items()}
     values["tiebreaks"] = TiebreaksField.cells_of(settings.tiebreaks)

@@ -5,7 +5,7 @@ import math
 from django.contrib import messages
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
@@ -29,11 +29,14 @@ from scores.admin.shared.base import (
 from scores.admin.shared.confirmation import TypeItForm, confirm
 from scores.admin.shared.stale import Shown
 from scores.ledger import pruning, search
+from scores.ledger.combining import sources
 from scores.models import ApiKey, Board, Job, Version
 from scores.rules import limits
 from scores.rules.api.refusals import Refusal
+from scores.rules.boards import combined
 from scores.rules.boards.board_rules import MAIN_BOARD
-from scores.rules.boards.board_settings import NOW, NeedsReplay
+from scores.rules.boards.board_settings import NOW, BoardSettings, NeedsReplay
+from scores.rules.boards.sources import MOST_BOARDS, Sources
 from scores.rules.text.lists import listed
 from scores.rules.windows.times import DAY, to_datetime, to_readable
 from stores import clock
@@ -41,6 +44,7 @@ from stores.outages import skipped_in_outage
 
 MOST_COUNTED = 100_000
 PAGE_SIZE = 50
+MATCHES_SHOWN = 12
 
 
 def board_list(request: HttpRequest) -> HttpResponse:
@@ -68,6 +72,25 @@ def add(request: HttpRequest) -> HttpResponse:
             messages.success(request, "Created the board.")
             return redirect(url("scores_board_ranking", board.pk))
     return show(request, "board_form", "New board", board_crumbs(), form=form, presets=PRESETS, preset=preset)
+
+
+def matching_sources(request: HttpRequest) -> HttpResponse:
+    """For the form as it is being typed. Those that do not fit come first."""
+    typed = request.GET.copy()
+    typed["slug"] = "any"
+    form = BoardForm(typed)
+    try:
+        wanted = BoardSettings.of_new_board(form.settings()) if form.is_valid() else None
+    except Refusal:
+        wanted = None
+    named = Sources.model_construct(boards=form.cleaned_data.get("sources_boards", [])[:MOST_BOARDS])
+    found = [
+        (board, wanted and wanted.sources and combined.misfit(wanted, board.rules))
+        for board in sources.matching(named)
+        if not board.fault
+    ]
+    context = {"total": len(found), "matches": sorted(found, key=lambda pair: not pair[1])[:MATCHES_SHOWN]}
+    return render(request, "console/parts/matching_boards.html", context)
 
 
 def change(request: HttpRequest, pk: int) -> HttpResponse:
@@ -99,6 +122,7 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
         "board": board,
         "shown": shown,
         "loss": loss,
+        "dependants": sources.dependants_of(pk),
         "in_season": board.rules.in_season(clock.now()),
         "pruned_before": pruning.pruned_before(board.rules),
     }
@@ -184,6 +208,8 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         if keys
         else "No key covers only this board.",
     ]
+    if dependants := listed([each.name for each in sources.dependants_of(pk)]):
+        lines.append(f"These combined boards lose its results, also in their next versions: {dependants}.")
     if board.slug == MAIN_BOARD:
         lines.append(
             "/v1/scores and the other routes that name no board go too, and answer 404 to every game."
@@ -201,6 +227,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
             "The board": "in use" if windows else "empty",
             "Published versions": f"{versions:,}",
             "Keys that stop working": keys or "none",
+            "Boards made from it": dependants or "none",
         },
         lines=lines,
         danger=True,

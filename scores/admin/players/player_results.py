@@ -10,7 +10,7 @@ from players.models import Player
 from scores.ledger import history, seats, team_sums, totals
 from scores.ledger.per_board import for_each_board
 from scores.models import Event, Ranking, Standing, UnrankedPlayer
-from scores.queries.ranks import rankings
+from scores.queries.ranks import rankings, results
 from scores.queries.ranks.published import row_of
 from scores.rules.api.refusals import Refusal
 from scores.rules.api.replies import PlayerScore
@@ -40,6 +40,8 @@ class Result(NamedTuple):
     unranked: tuple[int, Number] | None = None
     """Their events and score, if the events are too few to rank."""
     known: bool = True
+    parts: Sequence[results.Shown] = ()
+    """What makes up the score, on a combined board."""
 
 
 class Membership(NamedTuple):
@@ -159,12 +161,13 @@ def score_chart(player: Player, board: BoardRules) -> ScoreChart:
 def _current(player: Player, board: BoardRules, span: Span) -> Result:
     try:
         found = rankings.player(rankings.Selection(board, span.id), player.user_id)
+        parts = results.shown(board, found, found.user_id) if board.sources else ()
     except Refusal as refusal:
         events = refusal.facts.get("events")
         return Result(board, span, unranked=(events, refusal.facts["score"]) if events else None)
     except Unavailable:
         return Result(board, span, known=False)
-    return Result(rankings.rules_of(board, found), span, row=found, total=found.total)
+    return Result(rankings.rules_of(board, found), span, row=found, total=found.total, parts=parts)
 
 
 def _past(player: Player, board: BoardRules, ranking: Ranking, stored: Standing | UnrankedPlayer) -> Result:

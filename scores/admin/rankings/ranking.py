@@ -18,9 +18,10 @@ from scores.admin.rankings.scope import as_query, noting_failure, selection_of, 
 from scores.admin.shared import charts
 from scores.admin.shared.base import board_crumbs, number, page_number, show, url
 from scores.ledger import search, seat_requests
+from scores.ledger.combining import sources
 from scores.models import Board
 from scores.queries.history import unfinished_imports
-from scores.queries.ranks import rankings
+from scores.queries.ranks import rankings, results
 from scores.queries.ranks.rankings import Selection
 from scores.queries.versions import windows
 from scores.rules import limits
@@ -39,11 +40,16 @@ def ranking(request: HttpRequest, pk: int) -> HttpResponse:
     selection = selection_of(request, board)
     context = window_context("ranking", board, selection)
     context["top_url"] = url("scores_board_ranking", pk, **as_query(selection))
+    context["dependants"] = sources.dependants_of(pk)
     with noting_failure(context):
         context |= _rows(request, selection)
         context["rules"] = rankings.rules_of(selection.board, context["head"])
         shown = selection._replace(version=context["head"].version)
         context["export_url"] = url("scores_board_export", pk, **as_query(shown))
+        if selection.board.sources and (found := context.get("found")):
+            context["results"] = results.shown(selection.board, found, found.user_id)
+        if selection.board.sources and context["head"].status == "closed":
+            context["awaited_source"] = sources.unpublished(selection.board, context["head"].window).first()
         context["chart"] = _histogram(selection, context.get("found"))
     return show(request, "ranking", board.name, board_crumbs(), **context)
 

@@ -155,7 +155,9 @@ def spoken(word: str) -> str:
 @register.filter
 def scoring(board: BoardRules) -> str:
     then = "".join(f", then {tiebreak.name}" for tiebreak in board.tiebreaks)
-    needed = f"; ranked after {board.min_events:,} events" if board.min_events > 1 else ""
+    counted = "results" if board.sources else "events"
+    needed = f"; ranked after {board.min_events:,} {counted}" if board.min_events > 1 else ""
+    needed += f"; from {board.sources.in_words()}" if board.sources else ""
     return f"{board.scoring.label}, {'highest' if board.order == 'desc' else 'lowest'} first{then}{needed}"
 
 

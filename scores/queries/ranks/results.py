@@ -1,5 +1,7 @@
 """The results that make up a player's score on a combined board."""
 
+from dataclasses import dataclass
+
 from django.db.models import F
 
 from players import merges
@@ -22,14 +24,44 @@ Place = tuple[SourceWindow, str]
 """Of a source ranking: its window and its segment."""
 
 
+@dataclass
+class Shown:
+    """A result, with its source's rules for a page to show it by."""
+
+    source: RankingId
+    rank: int
+    score: Number
+    result: Number
+    counts: bool = True
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, [self.source.board.name, self.source.segment.replace(":", " ", 1)]))
+
+
 def of_player(board: BoardRules, header: RankingHeader, user_id: str) -> list[SourceResult]:
+    return [
+        SourceResult(
+            board=each.source.board.slug,
+            window=each.source.window,
+            segment=each.source.segment or None,
+            rank=each.rank,
+            score=each.score,
+            result=each.result,
+            counts=each.counts,
+        )
+        for each in shown(board, header, user_id)
+    ]
+
+
+def shown(board: BoardRules, header: RankingHeader, user_id: str) -> list[Shown]:
     """In the ranking that was read, for the id that their row has. By board, window and segment."""
     if not board.sources:
         raise invalid("results", f"board {board.slug} has no sources")
     with sql.for_a_reader():
         board, found, _ = _read(board, header, user_id, with_ranks=True)
     assert board.sources
-    found.sort(key=lambda pair: (pair[1].board, pair[1].window, pair[1].segment or ""))
+    found.sort(key=lambda pair: (pair[1].source.board.slug, *pair[1].source[1:]))
     for _, dropped in sorted(found, key=lambda pair: pair[0])[board.sources.best or len(found) :]:
         dropped.counts = False
     return [result for _, result in found]
@@ -45,7 +77,7 @@ def shortfall(board: BoardRules, header: RankingHeader, user_id: str) -> tuple[i
 
 def _read(
     board: BoardRules, header: RankingHeader, user_id: str, *, with_ranks: bool
-) -> tuple[BoardRules, list[tuple[Result, SourceResult]], int]:
+) -> tuple[BoardRules, list[tuple[Result, Shown]], int]:
     """The ranking's rules, the player's results, and how many it takes."""
     if header.version:
         version = Version.objects.get(
@@ -60,7 +92,7 @@ def _read(
     return board, found, combined.results_needed(board, placings.count_rankings(board, windows))
 
 
-def _published(versions: SourceVersions, version: Version, user_id: str) -> list[tuple[Result, SourceResult]]:
+def _published(versions: SourceVersions, version: Version, user_id: str) -> list[tuple[Result, Shown]]:
     if (player := Player.objects.filter(user_id=user_id).first()) is None:
         return []
     # An id that has a row of its own was merged after the version was made.
@@ -78,7 +110,7 @@ def _published(versions: SourceVersions, version: Version, user_id: str) -> list
 
 def _live(
     board: BoardRules, windows: dict[int, SourceWindow], player: Player, with_ranks: bool
-) -> list[tuple[Result, SourceResult]]:
+) -> list[tuple[Result, Shown]]:
     rows = list(results.rows(board, windows, [player.pk]))
     unranked = [(windows[pk], segment) for _, pk, rank, _, _, segment in rows if with_ranks and not rank]
     ranks, found = _ranks(unranked, player), []
@@ -122,13 +154,5 @@ def _ranking(place: Place) -> RankingId:
     return RankingId(place[0].board, place[0].key, place[1])
 
 
-def _describe(board: BoardRules, source: RankingId, rank: int, score: int, result: Result) -> SourceResult:
-    return SourceResult(
-        board=source.board.slug,
-        window=source.window,
-        segment=source.segment or None,
-        rank=rank,
-        score=from_units(score, source.board.decimals),
-        result=board.score_of_key(result[0]),
-        counts=True,
-    )
+def _describe(board: BoardRules, source: RankingId, rank: int, score: int, result: Result) -> Shown:
+    return Shown(source, rank, from_units(score, source.board.decimals), board.score_of_key(result[0]))

@@ -20,24 +20,29 @@ Combined = tuple[int, Micros]
 
 
 def objection(board: BoardSettings, source: BoardSettings) -> Refusal | None:
+    cause = misfit(board, source)
+    if cause is None:
+        return None
+    return invalid("sources", f"board {source.slug} cannot be a source of {board.slug}, since it {cause}")
+
+
+def misfit(board: BoardSettings, source: BoardSettings) -> str | None:
     """Why the one board cannot be made from the other."""
     assert board.sources
     family = board.sources.family
     lacks = [period for period in source_periods(board) if period not in source.periods]
     differs = [name for name in CALENDAR if getattr(board, name) != getattr(source, name)]
     if source.sources:
-        cause = "has sources of its own"
-    elif lacks:
-        cause = f"lacks the period {lacks[0]}"
-    elif differs:
-        cause = f"has another {differs[0]}"
-    elif source.decimals > board.decimals and not board.sources.points:
-        cause = "has more decimals"
-    elif family and family + ANY_VALUE not in source.segments:
-        cause = f"lacks the segments {family}{ANY_VALUE}"
-    else:
-        return None
-    return invalid("sources", f"board {source.slug} cannot be a source of {board.slug}, since it {cause}")
+        return "has sources of its own"
+    if lacks:
+        return f"lacks the period {lacks[0]}"
+    if differs:
+        return f"has another {differs[0]}"
+    if source.decimals > board.decimals and not board.sources.points:
+        return "has more decimals"
+    if family and family + ANY_VALUE not in source.segments:
+        return f"lacks the segments {family}{ANY_VALUE}"
+    return None
 
 
 def source_periods(board: BoardSettings) -> list[Period]:

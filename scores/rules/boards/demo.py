@@ -18,7 +18,8 @@ _ANIMALS = (
     "Newt Otter Panda Puffin Raven Shark Tapir Walrus Yak"
 )
 _CARS = ["Comet GT", "Kestrel R", "Mistral 500", "Vortex S"]
-CLUBS = 20
+CLUBS = DRIVERS = 20
+RACES = 8
 COUNTRIES = {
     "americas": ["AR", "BR", "CA", "MX", "US"],
     "asia": ["ID", "IN", "JP", "KR", "VN"],
@@ -27,6 +28,7 @@ COUNTRIES = {
 REGIONS = list(COUNTRIES)
 CLAN_MEMBERS, LEAGUE_PLAYERS = 600, 300
 LAST_EVENTS = 40
+_TIMES = {"operator": "best", "order": "asc", "decimals": 3, "format": "duration"}
 
 
 class DemoPlayer(NamedTuple):
@@ -84,6 +86,18 @@ def _rating(player: DemoPlayer, dice: random.Random) -> dict[str, Any]:
     return {"points": round(dice.gauss(800 + 1_600 * player.skill, 40))}
 
 
+def _races(dice: random.Random) -> list[dict[str, Any]]:
+    return [
+        {
+            "user_id": player.user_id,
+            "name": player.name,
+            "points": round(Decimal(300 + 20 * race - 40 * player.skill + dice.expovariate(1 / 8)), 3),
+            "segment": f"race:{race}",
+        }
+        for race, player in product(range(1, RACES + 1), players()[:DRIVERS])
+    ]
+
+
 def _season(dice: random.Random) -> list[dict[str, Any]]:
     """Every club meets every other, at home and away."""
     skills = {f"{animal} FC": dice.betavariate(6, 6) for animal in dice.sample(_ANIMALS.split(), CLUBS)}
@@ -126,7 +140,7 @@ BOARDS = [
             "decimals": 3,
             "format": "duration",
             "row_metadata": ["car"],
-            "periods": ["weekly", "all_time"],
+            "periods": ["weekly", "daily", "all_time"],
             "min_points": 30,
             "public": True,
         },
@@ -172,6 +186,34 @@ BOARDS = [
         days=35,
         results=_of_regulars(3_000, _quest, among=LEAGUE_PLAYERS),
     ),
+    DemoBoard(
+        {"slug": "demo-races", "name": "Races", "periods": ["all_time"], "segments": ["race:*"], **_TIMES},
+        days=56,
+        results=_races,
+        events_per_match=DRIVERS,
+    ),
+]
+COMBINED_BOARDS: list[dict[str, Any]] = [
+    {
+        "slug": "demo-title",
+        "name": "Championship",
+        "periods": ["all_time"],
+        "sources": {
+            "boards": ["demo-races"],
+            "family": "race",
+            "points": [25, 18, 15, 12, 10, 8, 6, 4, 2, 1],
+            "best": RACES - 2,
+        },
+        "public": True,
+    },
+    {
+        "slug": "demo-recent",
+        "name": "Best lap of the last 7 days",
+        "periods": ["all_time"],
+        "sources": {"boards": ["demo-laps"], "days": 7},
+        "public": True,
+        **_TIMES,
+    },
 ]
 
 

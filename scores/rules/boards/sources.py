@@ -9,6 +9,7 @@ from scores.rules.api.fields import SLUG_PATTERN, Input, Points, Slug, integer, 
 MOST_BOARDS = MOST_POINTS = MOST_RESULTS = 1_000
 MOST_DAYS = 366
 ANY_ENDING = "*"
+NAMED = 10
 
 SlugOrPattern = Annotated[str, matching(rf"{SLUG_PATTERN}\*?", "must be a slug, or its beginning and a *")]
 
@@ -32,6 +33,17 @@ class Sources(Input):
         None, description="Only so many of a player's results count: the best ones."
     )
 
+    def in_words(self) -> str:
+        parts = [
+            f"each {self.family} of " if self.family else "",
+            ", ".join(self.boards[:NAMED]),
+            f" and {len(self.boards) - NAMED:,} more" if self.boards[NAMED:] else "",
+            f" on each of the last {self.days} days" if self.days else "",
+            f", with {_listed(self.points)} points by rank" if self.points else "",
+            f", counting the best {self.best:,}" if self.best else "",
+        ]
+        return "".join(parts)
+
     @property
     def slugs(self) -> set[str]:
         return {each for each in self.boards if not each.endswith(ANY_ENDING)}
@@ -39,6 +51,10 @@ class Sources(Input):
     @property
     def prefixes(self) -> set[str]:
         return {each.removesuffix(ANY_ENDING) for each in self.boards if each.endswith(ANY_ENDING)}
+
+
+def _listed(points: list[Points]) -> str:
+    return ", ".join(map(str, points[:NAMED])) + ", …" * bool(points[NAMED:])
 
 
 def patterns_matching(slug: str) -> list[str]:

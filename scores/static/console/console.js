@@ -131,6 +131,7 @@ function pick(picker, choice) {
     const field = document.getElementById(picker.dataset.addsTo);
     const listed = field.value.split(",").map((word) => word.trim());
     field.value = [...new Set([...listed, choice.dataset.key])].filter(Boolean).join(", ");
+    field.dispatchEvent(new Event("input", { bubbles: true }));
     return;
   }
   const form = picker.closest("form");

@@ -14,7 +14,7 @@ def test_the_demo_has_named_players_and_published_months_and_loads_once(api):
     assert Event.objects.count() == events
     assert Player.objects.count() > 2000
 
-    for slug in ("demo-ladder", "demo-laps", "demo-rating", "demo-league"):
+    for slug in ("demo-ladder", "demo-laps", "demo-rating", "demo-league", "demo-title", "demo-recent"):
         page = api.get(f"/v1/boards/{slug}/scores").expect(200)
         assert (page["status"], len(page["items"])) == ("open", 10)
         assert all(row["name"] for row in page["items"])

@@ -17,9 +17,10 @@ pytestmark = pytest.mark.only_on("sqlite")  # the actions behind these forms are
 
 def test_each_preset_makes_a_board(api, admin):
     for preset in PRESETS:
-        admin.send(
-            "scores_board_add", **as_shown(admin, "scores_board_add", preset=preset) | {"slug": preset}
-        )
+        typed = as_shown(admin, "scores_board_add", preset=preset) | {"slug": preset}
+        if "sources_boards" in typed:
+            typed["sources_boards"] = "later-*"
+        admin.send("scores_board_add", **typed)
     boards = {board["slug"]: board for board in api.get("/v1/boards").json["items"]}
     assert boards.keys() == {"main", *PRESETS}
     assert [boards["laps"][field] for field in ("operator", "order", "periods")] == [
@@ -27,6 +28,7 @@ def test_each_preset_makes_a_board(api, admin):
         "asc",
         ["weekly", "all_time"],
     ]
+    assert (boards["championship"]["sources"]["points"][0], boards["active"]["sources"]["days"]) == (25, 14)
     assert boards["regional"]["segments"] == ["americas", "asia", "europe"]
     assert [boards["laps"][field] for field in ("decimals", "format", "row_metadata")] == [
         3,
