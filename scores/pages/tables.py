@@ -102,7 +102,7 @@ class Table:
 
     def show_moves(self, before: Mapping[str, Compared]) -> None:
         """Unless none of these ranked then, as in a board's first window."""
-        for row in self.rows if before else ():
+        for row in self.rows if any(row.key in before for row in self.rows) else ():
             row.move = _move(before[row.key].rank - row.rank if row.key in before else None)
 
 

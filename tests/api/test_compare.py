@@ -38,12 +38,16 @@ def test_rows_say_where_their_players_stood(api, work, time_machine, partitions)
     assert moves(api)["cy"] == (2, 8)
     assert moves(api, window="previous", compare="2024-05")["guest"] == (4, 0)
     ban(api, "ann")
+    assert moves(api)["bo"] == (3, 7)
     publish(api, work, "2024-04", "b")
     assert moves(api) == {"bo": (2, 7), "new": None, "cy": (1, 9)}
     api.post("/v1/boards/b/replay", {"settings": {"decimals": 3}, "reason": "finer"}).expect(202)
     work()
     work()
     assert (api.get("/v1/boards/b").json["decimals"], moves(api)["bo"]) == (3, (2, 7))
+    api.delete("/v1/players/bo").expect(200, 204)
+    api.submit("bo", 1, "b").expect(201)
+    assert api.standing("bo", "b", compare="previous")["compared"] is None
 
 
 def test_the_previous_window_is_of_the_same_period_and_season(api, time_machine):

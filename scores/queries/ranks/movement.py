@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from django.db.models import F
-from msgspec import json
 
 from scores.live.ranking import LiveRanking, WindowPublished
 from scores.live.scripts import NotReady
 from scores.live.teams import LiveTeams
 from scores.models import TeamStanding, Version
-from scores.queries.ranks import by_any_id
+from scores.queries.ranks import by_any_id, published_places
+from scores.queries.ranks.published_places import Places
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.boards.board_rules import BoardRules, RankingId
 from scores.rules.boards.segments import TEAMS
@@ -18,8 +18,6 @@ from scores.rules.scoring.rankings import Compared, Row
 from scores.rules.windows.periods import ALL_TIME, Span
 from stores import bulk, clock, sql
 from stores.outages import none_in_outage
-
-Places = dict[str, Compared]
 
 
 def add_to_rows(rows: Sequence[Row], board: BoardRules, span: Span, segment: str, compare: str) -> None:
@@ -34,7 +32,9 @@ def add_to_rows(rows: Sequence[Row], board: BoardRules, span: Span, segment: str
 
 
 def of_players(board: BoardRules, span: Span, segment: str, user_ids: Sequence[str]) -> Places:
-    return _places(RankingId(board, span.id, segment), span, user_ids, _live_players, _published_players)
+    return _places(
+        RankingId(board, span.id, segment), span, user_ids, _live_players, published_places.of_players
+    )
 
 
 def of_teams(board: BoardRules, span: Span, teams: Sequence[str]) -> Places:
@@ -77,36 +77,6 @@ def _live_players(ranking: RankingId, user_ids: Sequence[str]) -> Places:
 
 def _live_teams(ranking: RankingId, teams: Sequence[str]) -> Places:
     return {row.user_id: Compared(row.rank, row.score) for row in LiveTeams(ranking).lookup(teams)}
-
-
-def _published_players(ranking: RankingId, user_ids: Sequence[str]) -> Places | None:
-    """None without a version. The ORM would take six queries, and many times as long as the page itself."""
-    with sql.for_a_reader():
-        rows = list(bulk.select_in(_query(), user_ids, ranking.board.id, ranking.window, ranking.segment))
-    if not rows:
-        return None
-    decimals = json.decode(rows[0][0])["decimals"] if rows[0][0] else ranking.board.decimals
-    # A player may have a row under each of their ids, and the best one stays.
-    standings = [(*row[at : at + 3], row[1]) for row in rows for at in (2, 5) if row[at] is not None]
-    return {
-        user_id: Compared(rank, from_units(score, decimals))
-        for _, rank, score, user_id in sorted(standings, reverse=True)
-    }
-
-
-def _query() -> str:
-    player = "COALESCE(p.merged_into_id, p.id)"
-    by_player = bulk.by_index("standing_by_player")
-    return (
-        "SELECT v.settings, p.user_id, s.place, s.`rank`, s.score, t.place, t.`rank`, t.score"
-        f" FROM scores_window w {bulk.join_in_order()} scores_version v"
-        " ON w.board_id = %s AND w.`key` = %s AND v.window_id = w.id AND v.number = w.version"
-        " LEFT JOIN scores_ranking r ON r.version_id = v.id AND r.segment = %s"
-        " LEFT JOIN players_player p ON p.user_id IN ({})"
-        f" LEFT JOIN scores_standing s {by_player} ON s.ranking_id = r.id AND s.player_id = {player}"
-        f" LEFT JOIN players_player m {bulk.by_index('player_by_merged_into')} ON m.merged_into_id = {player}"
-        f" LEFT JOIN scores_standing t {by_player} ON t.ranking_id = r.id AND t.player_id = m.id"
-    )
 
 
 def _published_teams(ranking: RankingId, teams: Sequence[str]) -> Places | None:

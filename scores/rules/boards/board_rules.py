@@ -22,6 +22,8 @@ MAIN_BOARD = "main"
 TAGS_PER_REVISION = 100
 """More than a board can have partitions."""
 
+_recent_span_at = lru_cache(maxsize=256)(span_at)
+
 
 class BoardRules(BoardSettings):
     model_config = ConfigDict(frozen=True)
@@ -169,7 +171,7 @@ class BoardRules(BoardSettings):
         """Of the same period, and within the season."""
         if span.start <= (self.starts_at or 0):
             return None
-        return span_at(span.period, self.calendar, span.start - 1)
+        return _recent_span_at(span.period, self.calendar, span.start - 1)
 
     def find_segment(self, name: str | None, team: str | None = None) -> str:
         if team is not None:
