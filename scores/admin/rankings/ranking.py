@@ -201,6 +201,8 @@ def _find(selection: Selection, text: str, page: int) -> dict[str, Any]:
         note = "Nobody in this ranking has that id or name."
         if (needed := selection.board.min_events) > 1:
             note += f" A player needs {needed:,} events to rank."
+    if is_an_id and text not in {row.user_id for row in rows}:
+        note += " The player with exactly that id is not in this ranking."
     if has_more or page > 1:
         note = f"Many of this board's players match, and {len(rows)} on this page are in this ranking."
     pages = {"page": page, "has_more": has_more and page < LAST_SEARCH_PAGE}

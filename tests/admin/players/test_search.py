@@ -67,6 +67,8 @@ def test_find_hides_nobody_behind_an_id_or_behind_namesakes(api, admin, work, mo
     assert [listed("main", "sam", page) for page in (1, 2)] == [(["a", "b"], True), (["c"], False)]
     assert admin.get(url("scores_board_league", board_pk("cup"), q="sam")).context["marked"] == "d"
     assert len(admin.get(url("players_player_changelist", q="sam", page=2)).context["players"]) == 1
+    ban(api, "max")
+    assert "exactly that id is not in" in admin.read("scores_board_ranking", board_pk("cup"), q="max")
 
 
 def test_every_other_search_ignores_accents_too(api, admin):

@@ -102,6 +102,14 @@ def test_every_row_and_counter_arrives_after_a_load_that_was_killed(backup, targ
         attempt = dict.fromkeys(["user_agent", "http_accept", "path_info", "get_data", "post_data"], "")
         attempt |= {"ip_address": "127.0.0.1", "attempt_time": job["created_at"], "failures_since_start": 1}
         insert(backup, "axes_accessattempt", username=username, **attempt)
+    ((staff,),) = query(backup, "SELECT MIN(id) FROM auth_user")
+    device = {"id": 1, "user_id": staff, "name": "app", "confirmed": 1, "throttling_failure_count": 0}
+    steps = {"step": 30, "t0": 0, "digits": 6, "tolerance": 1, "drift": -1, "last_t": 59_000_000}
+    insert(backup, "otp_totp_totpdevice", key="ab" * 20, **device, **steps)
+    insert(backup, "otp_static_staticdevice", **device)
+    insert(backup, "otp_static_statictoken", device_id=1, token="0123456789abcdef")
+    insert(backup, "scores_provideraccount", user_id=staff, subject="c" * 64)
+    insert(backup, "scores_signinpolicy", requires_second_factor=1)
     query(backup, f"UPDATE sqlite_sequence SET seq = {2**40} WHERE name = 'scores_event'")
     query(backup, "CREATE TABLE recipes (name)")
 
