@@ -14,13 +14,12 @@ def find_players(text: str, limit: int, among: Q | Exists | None = None) -> list
 
     `among` applies before the limit, so that namesakes elsewhere hide nobody.
     """
-    everyone = Player.objects.filter(among or Q())
     last_pk = Player.objects.aggregate(last=Max("pk"))["last"] or 0
-    newest = everyone.filter(pk__gt=last_pk - NEWEST_PLAYERS)
+    newest = Player.objects.filter(pk__gt=last_pk - NEWEST_PLAYERS)
     folded = fold(text) or text
     anywhere = Q(name__icontains=folded) | Q(user_id__icontains=text) | Q(search_text__icontains=folded)
     searches = [*finding.starting_with(text), newest.filter(anywhere).order_by("-pk")]
-    found = dict.fromkeys(player for search in searches for player in search[:limit])
+    found = dict.fromkeys(player for search in searches for player in search.filter(among or Q())[:limit])
     return sorted(
         found,
         key=lambda player: (

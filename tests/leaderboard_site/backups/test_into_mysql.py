@@ -87,7 +87,9 @@ def test_every_row_and_counter_arrives_after_a_load_that_was_killed(backup, targ
     for user_id in AWKWARD[1:]:
         insert(backup, "players_player", user_id=user_id, name=user_id, name_set_at=2**63 - 1)
     texts = dict.fromkeys(["actor", "filename", "error"], "")
-    documents = dict.fromkeys(["options", "result", "sample", "headings"], json.dumps([AWKWARD, 2**63 - 1]))
+    documents = dict.fromkeys(
+        ["options", "result", "sample", "headings", "sheets"], json.dumps([AWKWARD, 2**63 - 1])
+    )
     job = {
         "id": 1,
         "kind": "verify",
