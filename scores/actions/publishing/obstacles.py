@@ -76,7 +76,8 @@ def seated(windows: Sequence[Window]) -> list[Window]:
 
 
 def wholly_imported(windows: Sequence[Window], snapshot: BaseDatabaseWrapper | None = None) -> list[Window]:
-    rows = Window.objects.filter(unfinished_imports.is_waiting(), pk__in=[window.pk for window in windows])
+    is_waiting = unfinished_imports.is_waiting() | sources.awaits_a_source()
+    rows = Window.objects.filter(is_waiting, pk__in=[window.pk for window in windows])
     waiting = {pk for (pk,) in bulk.stream(*rows.values_list("pk").query.sql_with_params(), snapshot)}
     return _passing(
         windows,

@@ -45,7 +45,9 @@ def publish_if_due(group: Sequence[Window], *, wait_for_quiet: bool = True, wait
     with leases.hold_any(names.values(), wait_seconds=wait_seconds) as lease:
         mine = [pk for pk, name in names.items() if name in lease.names]
         windows = Window.objects.filter(pk__in=mine, board__deleted_at=None).select_related("board")
-        free_to_go = windows.exclude(unfinished_imports.is_waiting()).exclude(range_check.HOLDS_BACK)
+        free_to_go = windows.exclude(unfinished_imports.is_waiting() | sources.awaits_a_source()).exclude(
+            range_check.HOLDS_BACK
+        )
         now = clock.now()
         if due := [
             each

@@ -10,16 +10,19 @@ from django.db.models import Q, QuerySet
 from scores.actions.publishing import range_check
 from scores.actions.publishing.publish import publish_if_due
 from scores.ledger import changes, damage, folding, window_scores
+from scores.ledger.combining import sources
 from scores.models import Board, Change, Window
 from scores.queries.history import unfinished_imports
 from scores.rules.api.refusals import BoardReplaced
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.windows import publish_timing
-from scores.rules.windows.times import Micros
+from scores.rules.windows.times import MINUTE, Micros
 from stores import bulk, clock, sql
 from stores.errors import Unavailable
 
 GROUP_SIZE, SMALL_TOTALS = 50, 200
+AWAITING_REST = 10 * MINUTE
+"""For a window that waits for a source, whose version brings it forward."""
 
 
 def to_look_at(board: BoardRules | None = None) -> QuerySet[Window]:
@@ -41,7 +44,10 @@ def due_groups(board: BoardRules | None = None, *, wait_for_quiet: bool = True) 
             each
             for each in windows
             if _is_unfreed(each)
-            or publish_timing.is_due(each.board.rules, each, now, wait_for_quiet=wait_for_quiet)
+            or (
+                not each.awaits_a_source
+                and publish_timing.is_due(each.board.rules, each, now, wait_for_quiet=wait_for_quiet)
+            )
         ]
         if due:
             folding.fold_tail()  # or a window would look smaller than it is
@@ -76,7 +82,7 @@ def publish_due_windows(
 
 def _with_boards(rows: QuerySet[Window]) -> list[Window]:
     """Without those of deleted boards, and of boards that are set aside or being replayed."""
-    windows = list(rows)
+    windows = list(rows.annotate(awaits_a_source=sources.awaits_a_source()))
     usable = damage.with_valid_rules(
         Board.objects.filter(damage=None, replay=None)
         .in_bulk({window.board_id for window in windows})
@@ -96,6 +102,8 @@ def _is_unfreed(window: Window) -> bool:
 def _plan(window: Window, now: Micros) -> tuple[Micros, bool]:
     """Its `due_at` and `needs_review`."""
     board = window.board.rules
+    if window.awaits_a_source and not _is_unfreed(window):
+        return max(board.closes_at(window.span), now + AWAITING_REST), False
     due_at = 0 if _is_unfreed(window) else publish_timing.next_look(board, window, now)
     return due_at or window.due_at, publish_timing.needs_review(board, window, now)
 

@@ -107,7 +107,10 @@ def touch_dependants(published: Iterable[tuple[int, str]]) -> None:
     names = list(published)
     links = Source.objects.filter(source__in={pk for pk, _ in names}).values_list("source", "board")
     wanted = {(board_pk, key) for source_pk, board_pk in set(links) for pk, key in names if pk == source_pk}
-    windows.touch({pk: windows.lasting_change() for pk in windows.primary_keys(wanted).values()})
+    pks = windows.primary_keys(wanted).values()
+    windows.touch({pk: windows.lasting_change() for pk in pks})
+    for some in bulk.chunks(pks, bulk.IN_LIST_SIZE):
+        Window.objects.filter(pk__in=some).update(due_at=0)
 
 
 def combined_among(board_pks: Collection[int]) -> set[int]:

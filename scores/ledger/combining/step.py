@@ -81,6 +81,8 @@ class Step:
             state.today, state.due_at = today.start, today.end
         if state.starts_over or combined.needs_every_result(board):
             keys = self._all_keys()
+            # A source that they waited for may be gone.
+            Window.objects.filter(board=board.id, changed=True).update(due_at=0)
             pending.add_recounts(board, [(key, EVERYONE) for key in keys])
             unread = [(key, pk) for key in keys if placings.are_kept(board) for pk in self._read_windows(key)]
         else:

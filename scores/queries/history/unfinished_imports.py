@@ -2,7 +2,6 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from scores.ledger.combining import sources
 from scores.models import Correction, UnfinishedImport, WaitingWindow
 
 
@@ -21,7 +20,7 @@ def waiting_ids(imports: QuerySet[UnfinishedImport]) -> set[str]:
 
 
 def is_waiting() -> Q:
-    """For a query of windows: a version would have half of an import or a correction, or lack a source."""
+    """A condition for a query of windows: a version would have half of an import, or of a correction."""
     imports = WaitingWindow.objects.filter(waits_for__board=OuterRef("board"), key=OuterRef("key"))
     corrections = Correction.unfinished().filter(board=OuterRef("board"))
-    return Q(Exists(imports)) | Q(Exists(corrections)) | Q(sources.awaits_a_source())
+    return Q(Exists(imports)) | Q(Exists(corrections))

@@ -3,6 +3,7 @@ from django.core.management import CommandError
 from django.db.models import F
 
 from scores.actions.finish_restore import finish_restore
+from scores.actions.publishing import schedule
 from scores.ledger import folding
 from scores.ledger.combining import pending, results
 from scores.models import Board, DamagedBoard, Placing, Standing, Total
@@ -128,6 +129,7 @@ def test_versions_are_made_of_the_sources_versions(api, work):
     work()
     path = f"/v1/boards/title/windows/{MAY}"
     assert (window(api)["version"], window(api, board="title")["version"]) == (1, 0)
+    assert not schedule.to_look_at().exists()  # so that waiting costs nothing
     assert "board cup" in api.post(f"{path}/publish", {}).expect(409)["detail"]
 
     api.submit("noor", 9, occurred_at=IN_MAY, event_id="late").expect(201)
