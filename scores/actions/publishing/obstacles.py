@@ -16,7 +16,7 @@ from scores.ledger.combining import sources
 from scores.live import state
 from scores.models import Checkpoint, Window
 from scores.queries.history import unfinished_imports
-from scores.rules.boards.board_rules import Partition
+from scores.rules.boards.board_rules import BoardRules, Partition
 from stores import bulk, clock
 from stores.errors import MustWait, Outage, Unavailable
 from stores.outages import skipped_in_outage
@@ -42,14 +42,21 @@ def settled(windows: Sequence[Window]) -> list[Window]:
 
 
 def persisted(windows: Sequence[Window]) -> list[Window]:
-    """And so are their sources, any of which may turn out to have events there."""
-    for board in {window.board.rules for window in windows if window.board.rules.sources}:
-        persist([each for source in sources.boards_of(board).values() for each in source.all_partitions()])
+    windows = _passing(windows, lambda _, each: _persist_sources(each.board) if each.board.sources else None)
     unfinished = try_to_persist(partitions_of(windows)).unfinished
     failed = [each for each in unfinished if not skipped_in_outage(persist)([each], even_if_empty=True)]
     return _passing(
         windows, lambda _, each: Outage(f"{each} could not be persisted.") if each in failed else None
     )
+
+
+def _persist_sources(board: BoardRules) -> Unavailable | None:
+    """Any of them may turn out to have events in the window. A fault of theirs must stop no other board."""
+    try:
+        persist([each for source in sources.boards_of(board).values() for each in source.all_partitions()])
+    except Unavailable as fault:
+        return fault
+    return None
 
 
 def closed(windows: Sequence[Window]) -> list[Window]:

@@ -97,8 +97,8 @@ def _repair_chunks(
             differences[partition] = repairs.apply(partition, fences[partition], right, write=write)
         differences = unmarked(differences)
         served = (mark.id for found in marks.values() for mark in found if write)
-        for some in bulk.chunks(served, bulk.IN_LIST_SIZE):
-            RepairMark.objects.filter(id__in=some).delete()
+        for listed in bulk.listed(served):
+            bulk.execute(f"DELETE FROM scores_repairmark WHERE id IN ({listed})")
     return differences
 
 

@@ -204,8 +204,8 @@ class Step:
         )
         return {
             row[0]: row[1:]
-            for listed in bulk.listed(sorted(player_pks))
-            for row in bulk.stream(f"{query} AND player_id IN ({listed})", [])
+            for players in results.among(player_pks)
+            for row in bulk.stream(f"{query} AND {players}", [])
         }
 
 

@@ -208,6 +208,29 @@ def test_it_waits_for_a_damaged_source_and_stops_no_other_board(api, work):
     assert api.top("of-main") == [(1, "kai", 5)]
 
 
+def test_a_source_with_damaged_settings_holds_up_no_other_version(api, work):
+    api.create_board("cup")
+    api.create_board("title", publishing="review", sources={"boards": ["cup"]})
+    score(api, {"kai": 5}, "cup", occurred_at=IN_MAY)
+    work()
+    api.post(f"/v1/boards/title/windows/{MAY}/publish", {}).expect(202)
+    Board.objects.filter(slug="cup").update(settings={"operator": "average"})
+    score(api, {"kai": 5}, occurred_at=IN_MAY)
+    work()
+    assert (window(api)["version"], window(api, board="title")["version"]) == (1, 0)
+
+
+def test_a_file_may_list_it_before_its_sources(api, tmp_path):
+    (file := tmp_path / "boards.yaml").write_text(
+        "- {slug: a-title, decimals: 1, sources: {boards: [races], points: [2, 0.5]}}\n- slug: races"
+    )
+    manage("apply_boards", file)
+    before = api.get("/v1/boards/a-title").expect(200)["sources"]
+    file.write_text(manage("export_boards"))
+    manage("apply_boards", file)
+    assert (before["points"], api.get("/v1/boards/a-title").json["sources"]) == ([2, 0.5], before)
+
+
 def test_a_backup_has_the_work_that_was_pending(api, work, tmp_path):
     api.create_board("title", sources={"boards": ["main"]})
     score(api, {"kai": 5})
