@@ -2,6 +2,7 @@ import argparse
 
 from tests.benchmarks import (
     boards,
+    combined,
     corrections,
     crowding,
     estimates,
@@ -32,6 +33,7 @@ for module, parents, option, details in (
     (groups, [timing], "--players", {"type": int, "default": 1_000_000}),
     (estimates, [timing], "--players", {"type": int, "default": 1_000_000}),
     (players, [rounds], "--players", {"type": int, "default": 1_000_000}),
+    (combined, [rounds], "--players", {"type": int, "default": 1_000_000}),
     (crowding, [], "--events", {"type": int, "default": 200_000}),
     (boards, [], "--boards", {"type": int, "default": 10_000}),
     (size, [timing], "--sizes", {"type": int, "nargs": "+", "default": [1_000_000, 25_000_000]}),
@@ -52,6 +54,8 @@ for module, parents, option, details in (
 benchmarks.choices["crowding"].add_argument("--seconds", type=int, default=6, help="beside each crowd")
 benchmarks.choices["players"].add_argument("--seconds", type=int, default=3, help="of each load")
 benchmarks.choices["players"].add_argument("--idle-boards", type=int, default=500)
+for option, default in (("--seconds", 3), ("--tracks", 500), ("--days-played", 5), ("--boards", 1_000)):
+    benchmarks.choices["combined"].add_argument(option, type=int, default=default)
 benchmarks.choices["speed"].add_argument("--ack", choices=["journal", "ledger"], default="journal")
 
 options = vars(parser.parse_args())
