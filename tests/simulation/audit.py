@@ -5,6 +5,7 @@ from copy import copy
 from itertools import zip_longest
 
 from tests.simulation.clients import PATIENCE_SECONDS
+from tests.simulation.combined import COMBINED_BOARDS, audit_combined
 from tests.simulation.replayer import REPLAYED_BOARDS
 from tests.support.model import Team, moment, rows_of
 from tests.support.waiting import eventually
@@ -26,6 +27,9 @@ def audit(clients, pruner):
             stages.append(_after_merge(stages[-1], *merge))
         figures.update(_ledger(clients, slug, stages[-1]))
         figures.update(_rankings(clients, slug, stages))
+    for slug in COMBINED_BOARDS:
+        eventually(lambda slug=slug: _is_settled(clients, slug), PATIENCE_SECONDS, interval=0.3)
+        figures.update(audit_combined(clients, slug))
     figures["seats"] = _league(clients)
     for version in list(clients.versions_seen):
         clients.check_version(*version)

@@ -6,6 +6,7 @@ from random import Random
 from tests.simulation.audit import audit
 from tests.simulation.chaos import Chaos
 from tests.simulation.clients import BOARDS, PATIENCE_SECONDS, Clients
+from tests.simulation.combined import COMBINED_BOARDS
 from tests.simulation.pruner import Pruner
 from tests.simulation.replayer import keep_replaying
 from tests.support.api import Api
@@ -26,7 +27,7 @@ def simulate(seed, faults, events, *, sqlite=False, stock_redis=False, say=print
         redis = stack.enter_context(RedisPair() if stock_redis else RedisServer())
         service = stack.enter_context(Service(mariadb and mariadb.url, redis.url))
         stack.push(lambda failure, *_: say(service.log[-20_000:]) if failure else None)
-        for slug, settings in BOARDS.items():
+        for slug, settings in (BOARDS | COMBINED_BOARDS).items():
             service.api.create_board(slug, **settings)
 
         clients = Clients(Api(service.api.key, service.url, timeout=PATIENCE_SECONDS))

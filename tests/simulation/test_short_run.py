@@ -21,4 +21,5 @@ def test_nothing_is_lost_or_doubled(stores):
     assert figures["replays"]
     assert figures["merges"]
     assert figures["live rankings"]
+    assert figures["combined rankings"]
     assert figures["published rankings"]
