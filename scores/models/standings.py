@@ -43,9 +43,6 @@ class Window(models.Model):
     fingerprint = models.BigIntegerField(db_default=0)
     published_fingerprint = models.BigIntegerField(null=True)
 
-    awaits_a_source: bool
-    """Where a query has annotated it."""
-
     class Meta:
         default_permissions = ()
         permissions = [("publish_window", "Can publish a new version of a window")]

@@ -45,7 +45,7 @@ def due_groups(board: BoardRules | None = None, *, wait_for_quiet: bool = True) 
             for each in windows
             if _is_unfreed(each)
             or (
-                not each.awaits_a_source
+                not _awaits_a_source(each)
                 and publish_timing.is_due(each.board.rules, each, now, wait_for_quiet=wait_for_quiet)
             )
         ]
@@ -95,6 +95,10 @@ def _with_boards(rows: QuerySet[Window]) -> list[Window]:
     return [window for window in windows if window.board_id in boards]
 
 
+def _awaits_a_source(window: Window) -> bool:
+    return window.awaits_a_source  # type: ignore[attr-defined]  # `_with_boards` adds it
+
+
 def _is_unfreed(window: Window) -> bool:
     return window.live and window.version > 0
 
@@ -102,7 +106,7 @@ def _is_unfreed(window: Window) -> bool:
 def _plan(window: Window, now: Micros) -> tuple[Micros, bool]:
     """Its `due_at` and `needs_review`."""
     board = window.board.rules
-    if window.awaits_a_source and not _is_unfreed(window):
+    if _awaits_a_source(window) and not _is_unfreed(window):
         return max(board.closes_at(window.span), now + AWAITING_REST), False
     due_at = 0 if _is_unfreed(window) else publish_timing.next_look(board, window, now)
     return due_at or window.due_at, publish_timing.needs_review(board, window, now)
