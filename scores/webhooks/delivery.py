@@ -13,13 +13,13 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, Subquery
-from msgspec import json
 
 from scores.background import leases
 from scores.models import Change, Delivery, FeedState, Webhook
 from scores.queries.history import changes
 from scores.rules import limits
 from scores.rules.api import replies
+from scores.rules.scoring.numbers import exact_json
 from scores.rules.windows.times import DAY, HOUR, SECOND, Micros, to_text
 from scores.webhooks import sending
 from stores import clock, sql
@@ -70,7 +70,7 @@ def _send_all(webhook_id: str) -> None:
             message = _next_message(webhook_id)
         while message:
             webhook, at, began = message.webhook, clock.now(), time.monotonic()
-            outcome = sending.send(webhook.url, webhook.secret, message.id, json.encode(message.change))
+            outcome = sending.send(webhook.url, webhook.secret, message.id, exact_json.encode(message.change))
             delivery = Delivery(
                 webhook_id=webhook_id,
                 at=at,

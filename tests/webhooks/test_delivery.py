@@ -6,6 +6,7 @@ import pytest
 import standardwebhooks
 from django.utils.http import http_date
 
+from scores import tasks
 from scores.background import leases
 from scores.models import AuditEntry, Board, Change, Webhook
 from scores.rules import limits
@@ -24,7 +25,10 @@ def ids(receiver):
 def test_it_sends_the_feed_from_its_creation_on_signed_and_in_order(api, receiver, happen):
     (before,) = happen()
     secret = api.post("/v1/webhooks", {"url": receiver.url}).expect(201)["secret"]
-    happen(3, details={"window": "2024-05"})
+    happen(2, details={"window": "2024-05"})
+    api.create_board("laps", decimals=1, announce_leaders=1)
+    api.submit("ann", "9.5", "laps").expect(201)
+    tasks.announce_leaders.run()
     deliver()
     verify = standardwebhooks.Webhook(secret).verify
     verified = [verify(request.body, request.headers) for request in receiver.requests]
