@@ -202,7 +202,7 @@ def chosen(reply):
 
 def test_finding_a_player_or_a_team_reveals_only_the_ranking(api, work, visit, monkeypatch):
     monkeypatch.setattr(row_search, "LEADING_ROWS", 2)
-    monkeypatch.setattr(row_search, "STEPS", (slice(0, 2), slice(2, 20)))
+    monkeypatch.setattr(row_search, "SUGGESTIONS", 3)
     api.create_board("cup", public=True, teams=True)
     named = ["The Great Zoo", "Ann", "Zoë <b>", "Zora", "Rude Zo", *(f"Other {n}" for n in range(9))]
     events = [
@@ -234,6 +234,19 @@ def test_finding_a_player_or_a_team_reveals_only_the_ranking(api, work, visit, m
     assert "Top 24%" in visit(player="p2").text
     elsewhere, unknown = (visit(player=each).text.replace(each, "") for each in ("secret0", "nobody0"))
     assert (elsewhere, "no rank here" in unknown) == (unknown, True)
+
+
+def test_namesakes_elsewhere_hide_nobody_from_a_search(api, work, visit, monkeypatch):
+    monkeypatch.setattr(row_search, "LEADING_ROWS", 1)
+    api.create_board("cup", public=True, segments=["eu"])
+    for start in range(0, 2_100, 700):
+        api.submit_batch(
+            [{"user_id": f"a{n}", "points": 1, "name": "Alex"} for n in range(start, start + 700)]
+        )
+    api.submit("leader", 2, "cup", segment="eu").expect(201)
+    api.submit("mine", 1, "cup", segment="eu", name="Alexa").expect(201)
+    work()
+    assert matches(visit(q="alex")) == matches(visit(q="alex", segment="eu")) == ["mine"]
 
 
 def test_arrows_and_a_league_group(api, work, visit, time_machine):

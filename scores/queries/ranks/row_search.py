@@ -6,19 +6,23 @@ of players on other boards, or of a name that is hidden.
 
 from contextlib import suppress
 
+from django.db.models import QuerySet
+
 from players import finding
+from players.models import Player
 from players.searching import fold
 from scores.queries.ranks import rankings, segment_search, teams
 from scores.queries.ranks.rankings import Selection
 from scores.rules.api.refusals import Refusal
 from scores.rules.scoring.rankings import Row, TeamRow
-from stores import sql
+from stores import bulk, sql
 from stores.errors import Unavailable
 
 LEADING_ROWS = 500
 """No index finds the middle of a name, so only these are searched that way."""
-STEPS = (slice(0, 50), slice(50, 1_000), slice(1_000, 2_000))
-"""Of the players of all boards whose names start right. The first few do, unless most are not on this one."""
+SUGGESTIONS = 50
+MOST_NAMESAKES = 20_000
+"""Of the players of all boards whose names start right, so many are tried. Anyone may ask for a search."""
 
 
 def find_players(selection: Selection, text: str, limit: int) -> list[Row]:
@@ -31,13 +35,8 @@ def find_players(selection: Selection, text: str, limit: int) -> list[Row]:
     found = {row.user_id: row for row in leading.items if matches(row)}
     if leading.next_cursor:
         with suppress(Unavailable):  # without SQL, the rest is found by id alone
-            for step in STEPS:
-                if not (user_ids := _suggestions(text, step)):
-                    break
-                rows = rankings.lookup(selection, user_ids).items
-                found |= {row.user_id: row for row in rows if matches(row)}
-                if len(found) >= limit:
-                    break
+            rows = rankings.lookup(selection, _suggestions(selection, leading.window, text)).items
+            found |= {row.user_id: row for row in rows if matches(row)}
     by_id = {row.user_id: row for row in rankings.lookup(selection, [text]).items}
     in_order = sorted(found.values(), key=lambda row: (fold(row.name or "") != folded, row.rank))
     return [*by_id.values(), *(row for row in in_order if row.user_id not in by_id)][:limit]
@@ -53,7 +52,25 @@ def find_teams(selection: Selection, text: str, limit: int) -> list[TeamRow]:
     return sorted(found.values(), key=lambda row: (fold(row.team) != folded, row.rank))[:limit]
 
 
-def _suggestions(text: str, step: slice) -> list[str]:
-    searches = [search.values_list("user_id", flat=True) for search in finding.starting_with(text)]
+def _suggestions(selection: Selection, window_id: str, text: str) -> list[str]:
+    board, found = selection.board, list[str]()
+    ranking = (board.id, board.id, window_id, board.find_segment(selection.segment, selection.team))
     with sql.for_a_reader():
-        return [user_id for search in searches for user_id in search[step]]
+        for search in finding.starting_with(text):
+            found += (first := search.values_list("user_id", flat=True)[:SUGGESTIONS])
+            if len(first) == SUGGESTIONS:
+                found += _with_a_total(search, ranking)
+    return found
+
+
+def _with_a_total(search: QuerySet[Player], ranking: tuple[int, int, str, str]) -> list[str]:
+    """The ORM cannot limit a search both before and after a filter."""
+    namesakes, params = search.values("id")[:MOST_NAMESAKES].query.sql_with_params()
+    query = (
+        f"SELECT (SELECT user_id FROM players_player WHERE id = n.id) FROM ({namesakes}) n WHERE"
+        f" (SELECT 1 FROM scores_total t {bulk.by_index('total_by_player')}"
+        " WHERE t.player_id = n.id AND t.board_id = %s"
+        " AND t.window_id = (SELECT id FROM scores_window WHERE board_id = %s AND `key` = %s)"
+        f" AND t.segment = %s LIMIT 1) LIMIT {SUGGESTIONS}"
+    )
+    return [user_id for (user_id,) in bulk.stream(query, [*params, *ranking])]
