@@ -1,6 +1,6 @@
 from scores.models.audit import AuditEntry
 from scores.models.boards import Board, Catalog, DamagedBoard, Replay
-from scores.models.changes import AnnouncedLeaders, Change, FeedState, LeaderCheck
+from scores.models.changes import AnnouncedLeaders, Change, FeedState, LeaderCheck, NamedLeader
 from scores.models.combining import (
     Combination,
     Placing,

@@ -60,3 +60,13 @@ class AnnouncedLeaders(Internal):
     window = ExactCharField(max_length=20)
     start = models.BigIntegerField()
     rows = models.JSONField(help_text="Each is a rank, a player's primary key, and a score as text.")
+
+
+class NamedLeader(Internal):
+    """The stretch of the feed in which a board's announcements name a player, for their export to read."""
+
+    pk = models.CompositePrimaryKey("player", "board")
+    player = models.ForeignKey(Player, related_name="+", **UNCHECKED)
+    board = models.ForeignKey(Board, related_name="+", **UNCHECKED)
+    first_change = models.BigIntegerField()
+    last_change = models.BigIntegerField(db_index=True)

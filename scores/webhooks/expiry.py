@@ -3,7 +3,7 @@
 from django.db.models import Min
 
 from scores.ledger import changes
-from scores.models import Change, Webhook
+from scores.models import Change, NamedLeader, Webhook
 from scores.rules import limits
 from stores import bulk, clock, sql
 
@@ -20,6 +20,7 @@ def delete_expired_changes() -> None:
     expired = Change.objects.filter(id__lte=_last_to_delete()).order_by("id").values_list("id", flat=True)
     if chunk := list(expired[: bulk.DELETE_SIZE]):
         Change.objects.filter(id__lte=chunk[-1]).delete()
+        NamedLeader.objects.filter(last_change__lte=chunk[-1]).delete()
         feed.expired_through = chunk[-1]
         feed.save(update_fields=["expired_through"])
 

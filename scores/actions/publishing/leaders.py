@@ -8,7 +8,7 @@ from scores.actions.sync.persist import persist
 from scores.background import leases
 from scores.ledger import changes, leader_checks
 from scores.live.ranking import LiveRanking, WindowPublished
-from scores.models import AnnouncedLeaders, Change, LeaderCheck
+from scores.models import AnnouncedLeaders, Change, LeaderCheck, NamedLeader
 from scores.queries.boards import partitions
 from scores.rules import limits
 from scores.rules.api.refusals import BoardReplaced
@@ -77,7 +77,9 @@ def _record(
     lease.confirm()
     stored = AnnouncedLeaders.objects.filter(board__in=[board.id for board in found])
     last = {(each.board_id, each.window): each.rows for each in stored}
-    changes.record([change for board in found for change in _store_changed(board, found[board], last)])
+    news = [change for board in found for change in _store_changed(board, found[board], last)]
+    changes.record(news)
+    _note_named(news)
     for chunk in bulk.chunks(served, bulk.IN_LIST_SIZE):
         LeaderCheck.objects.filter(pk__in=chunk).delete()
     for board in found:
@@ -86,6 +88,16 @@ def _record(
         is_near = now < end <= now + limits.CLOCK_SKEW + NOTICED_WITHIN
         if is_near and not LeaderCheck.objects.filter(board=board.id, due_at=end).exists():
             leader_checks.ask([board], at=end)
+
+
+def _note_named(news: list[Change]) -> None:
+    rows = [
+        (pk, change.board_id, change.id, change.id)
+        for change in news
+        for pk in {pk for _, pk, _ in change.details["leaders"] + change.details["previous"]}
+    ]
+    columns = ("player_id", "board_id", "first_change", "last_change")
+    bulk.upsert(NamedLeader, columns, rows, "last_change = {last_change}")
 
 
 def _store_changed(

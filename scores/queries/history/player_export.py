@@ -1,16 +1,19 @@
 """All that is held on one player, as a stream of JSON."""
 
+import heapq
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
+from django.db.models import QuerySet
 from msgspec import UNSET, Raw, Struct, json
 from msgspec.structs import asdict
 
 from players import former_names
 from players.models import Player
 from scores.ledger import history, search, seats
-from scores.models import AuditEntry, Board, SetAside, Standing, UnrankedPlayer
+from scores.models import AuditEntry, Board, Change, NamedLeader, SetAside, Standing, UnrankedPlayer
 from scores.queries.history import changes, events, refused_events, set_aside
 from scores.queries.ranks.published import row_of
 from scores.rules.boards import segments
@@ -38,7 +41,7 @@ def as_json(player: Player) -> Iterator[bytes]:
         .values("at", "action", "reason", "board__slug", "event__event_id"),
         "events_set_aside": chain.from_iterable(map(_set_aside, rows)),
         "refused_events": chain.from_iterable(map(refused_events.for_export, rows)),
-        "changes": chain.from_iterable(map(_changes, rows)),
+        "changes": (asdict(changes.describe(change)) for change in _changes(rows)),
         "boards_left_out": (
             {"board": board.slug, "cause": board.fault} for board in _all_boards(player) if board.fault
         ),
@@ -160,8 +163,30 @@ def _set_aside(player: Player) -> Iterator[dict[str, Any]]:
         }
 
 
-def _changes(player: Player) -> Iterator[dict[str, Any]]:
-    after = 0
-    while page := list(player.changes.filter(id__gt=after).order_by("id")[: bulk.IN_LIST_SIZE]):
-        yield from (asdict(changes.describe(change)) for change in page)
+def _changes(rows: list[Player]) -> Iterator[Change]:
+    own = [_in_pages(each.changes.all()) for each in rows]
+    return heapq.merge(*own, _announcements({each.pk for each in rows}), key=attrgetter("id"))
+
+
+def _announcements(pks: set[int]) -> Iterator[Change]:
+    """Each without the other leaders, whose rows are not this player's data."""
+    if not (named := list(NamedLeader.objects.filter(player__in=pks))):
+        return
+    found = Change.objects.filter(
+        type=Change.Type.LEADERS_CHANGED,
+        board__in={each.board_id for each in named},
+        id__lte=max(each.last_change for each in named),
+    )
+    for change in _in_pages(found, after=min(each.first_change for each in named) - 1):
+        own = {
+            name: [row for row in change.details[name] if row[1] in pks] for name in ("leaders", "previous")
+        }
+        if any(own.values()):
+            change.details |= own
+            yield change
+
+
+def _in_pages(found: QuerySet[Change], after: int = 0) -> Iterator[Change]:
+    while page := list(found.filter(id__gt=after).order_by("id")[:EVENTS_AT_ONCE]):
+        yield from page
         after = page[-1].id

@@ -1,9 +1,9 @@
 import pytest
 
 from scores import tasks
-from scores.models import AnnouncedLeaders, LeaderCheck
+from scores.models import AnnouncedLeaders, LeaderCheck, NamedLeader
 from tests.support.contents import tables_holding
-from tests.support.history import ban, correct, score
+from tests.support.history import ban, column, correct, score
 
 
 @pytest.fixture
@@ -53,6 +53,25 @@ def test_every_cause_of_a_new_leader_is_announced(api, news, work, redis_server)
     api.delete("/v1/boards/b", confirm="b").expect(204)
     work()
     assert not AnnouncedLeaders.objects.exists()
+
+
+def test_an_export_has_the_players_own_rows_of_each_announcement(api, news, time_machine):
+    def exported(user_id):
+        changes = api.get(f"/v1/player-data/{user_id}").expect(200)["changes"]
+        found = [each["data"] for each in changes if each["type"] == "leaders.changed"]
+        return [[column(data[name], "user_id") for name in ("leaders", "previous")] for data in found]
+
+    api.create_board("b", announce_leaders=1, periods=["all_time"])
+    for points, user_id in enumerate(["guest", "bo", "cy", "ann"], 1):
+        score(api, {user_id: points, "last": 0}, "b")
+        news()
+    assert (exported("bo"), exported("last")) == ([[["bo"], []], [[], ["bo"]]], [])
+    api.post("/v1/players/guest/merge", {"into": "ann"}).expect(200)
+    assert exported("ann") == [[["guest"], []], [[], ["guest"]], [["ann"], []]]
+
+    time_machine.move_to("2024-09-01T00:00:00Z")
+    news()
+    assert (exported("ann"), NamedLeader.objects.count()) == ([], 0)
 
 
 def test_a_leader_who_is_still_in_a_journal(api, news):
