@@ -1,6 +1,6 @@
 """Makes one player's id another name for a second player."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db import transaction
 
@@ -18,6 +18,7 @@ from scores.rules.boards.board_rules import BoardRules
 from scores.rules.scoring.score import clamp
 from stores import bulk, clock, sql
 from stores.batcher import Batcher
+from stores.errors import Outage, Overloaded
 from stores.outages import skipped_in_outage
 
 MOST_TOGETHER = 16
@@ -31,7 +32,7 @@ class _Merge:
     into_id: str
     reason: str
     actor: str
-    result: Player | None = None
+    outcome: Player | Exception = field(init=False)
 
 
 def find_player(user_id: str) -> Player:
@@ -41,21 +42,27 @@ def find_player(user_id: str) -> Player:
 def merge(player: Player, user_id: str, into_id: str, reason: str, actor: str) -> Player:
     """`user_id` is the id by which the caller named the player. Returns the player whom both now name."""
     _try_with_others(wanted := _Merge(player, user_id, into_id, reason, actor))
-    return wanted.result or _make([wanted])[0]
+    if isinstance(wanted.outcome, Exception):
+        raise wanted.outcome
+    return wanted.outcome
 
 
 @Batcher
 def _try_with_others(waiting: list[_Merge]) -> None:
-    """Most of a merge's cost can be shared. If one of them fails, its group is left to go one by one."""
+    """Most of a merge's cost can be shared."""
     for some in bulk.chunks(waiting, MOST_TOGETHER):
-        try:
-            results = _make(some)
-        except Exception:
-            if len(waiting) == 1:
-                raise
-            continue
-        for wanted, result in zip(some, results, strict=True):
-            wanted.result = result
+        for wanted, outcome in zip(some, _outcomes(some), strict=True):
+            wanted.outcome = outcome
+
+
+def _outcomes(some: list[_Merge]) -> list[Player | Exception]:
+    """If one may be at fault, they go in turn. Side by side, each would hold a connection while it waits."""
+    try:
+        return list(_make(some))
+    except Exception as failure:
+        if len(some) == 1 or isinstance(failure, Outage | Overloaded):
+            return [failure] * len(some)
+    return [outcome for wanted in some for outcome in _outcomes([wanted])]
 
 
 @sql.long_timeout()
@@ -125,7 +132,7 @@ def _pair(player: Player, user_id: str, into_id: str) -> tuple[Player, Player | 
 def _hand_over_profile(merged: Player, into: Player) -> None:
     former_names.add((into.pk, name) for name in [merged.name, *former_names.of(merged)] if name != into.name)
     merged.former_names.all().delete()
-    lacking = [field for field in ("name", "avatar") if getattr(merged, field) and not getattr(into, field)]
+    lacking = [name for name in ("name", "avatar") if getattr(merged, name) and not getattr(into, name)]
     if lacking:
-        user_ids = profiles.store(into.user_id, {field: getattr(merged, field) for field in lacking})
+        user_ids = profiles.store(into.user_id, {name: getattr(merged, name) for name in lacking})
         transaction.on_commit(lambda: profiles.refresh_stale(user_ids))

@@ -345,7 +345,7 @@ def test_merges_that_wait_share_an_amendment_and_each_gets_its_own_answer(api, m
     persist, persisted = merging._persist, []
 
     def slow_persist(*user_ids):
-        persisted.append(user_ids)
+        persisted.append(threading.get_ident())
         go_on.wait(10)
         persist(*user_ids)
 
@@ -360,6 +360,7 @@ def test_merges_that_wait_share_an_amendment_and_each_gets_its_own_answer(api, m
 
     assert [each.result().status for each in replies] == [200, 200, 200, *[400] * len(also)]
     assert len(persisted) == (5 if also else 2)
+    assert len(set(persisted[1:])) == 1  # side by side, they would use up the connections
     assert rows(api) == [("other", 14), ("new", 1)]
     audited = AuditEntry.objects.filter(action=AuditEntry.Action.MERGE)
     assert sorted(each.reason for each in audited) == ["reason 0", "reason 1", "reason 2"]
