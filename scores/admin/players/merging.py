@@ -59,8 +59,9 @@ def merge(request: HttpRequest, pk: int) -> HttpResponse:
         return "The players are merged."
 
     is_banned = player.banned or bool(into and into.banned)
+    whom = f"{into_id} ({into.name})" if into and into.name else into_id
     lines = [
-        f"All events of {player.user_id} count for {into_id} from now on, and either id finds them.",
+        f"All events of {player.user_id} count for {whom} from now on, and either id finds them.",
         *([f"Nobody has the id {into_id} yet, so this changes the player's id."] if into is None else []),
         *(["One of the two is banned, so the merged player is too."] if is_banned else []),
         "Published versions keep their rows. A merge cannot be undone.",

@@ -5,11 +5,14 @@ from tests.support.history import score
 
 def test_staff_preview_a_merge_confirm_it_and_find_the_old_id(admin, api, work):
     score(api, {"guest": 90, "account": 70})
+    api.put("/v1/players/account", {"name": "Mary Major"}).expect(200)
     work()
     guest, query = player_pk("guest"), {"into": "account"}
 
     assert "Names the same player" in admin.read("players_player_merge", guest, into="guest")
-    assert "90 70 160" in admin.read("players_player_merge", guest, **query)
+    preview = admin.read("players_player_merge", guest, **query)
+    assert "count for account (Mary Major)" in preview
+    assert "90 70 160" in preview
     assert "not the same" in admin.send("players_player_merge", guest, query=query, reason="r", confirm="x")
     assert len(api.get("/v1/scores").expect(200)["items"]) == 2
 
