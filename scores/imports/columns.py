@@ -1,5 +1,6 @@
 """Which field of an event each column holds. A tie-break or a family counts as a field."""
 
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,10 +13,12 @@ from scores.imports.headings import (
     headings_of,
     hinted,
     letter_of,
+    likeness_to_header,
     misspelt,
     name_of,
     named,
 )
+from scores.imports.numbers import is_no_result
 from scores.imports.tables import bad_line
 from scores.rules.api.refusals import Refusal, invalid
 from scores.rules.boards.board_rules import BoardRules
@@ -30,6 +33,7 @@ FAMILY = "segment."
 """Starts the name of a field that holds the values of one family of segments."""
 COMMAND_ADVICE = " Say which is which, with "
 LISTED_HEADINGS = 40
+_A_SCORE = re.compile(r"\W?\d[\d\Whms]*")
 
 
 def as_arguments(columns: Mapping[str, str]) -> str:
@@ -84,8 +88,8 @@ class Fields:
             > 1
         )
 
-    def proposal(self, headings: Sequence[str], first_row: Sequence[object]) -> dict[str, str]:
-        """A column for each field that lacks one, where a heading or the first row makes it plain."""
+    def proposal(self, headings: Sequence[str], first_values: Sequence[object]) -> dict[str, str]:
+        """A column for each field that lacks one, where a heading or a first value makes it plain."""
         places = self.places(headings)
         if "user_id" not in places and "name" not in self.chosen:
             places.pop("name", None)  # it may be all that tells the players apart
@@ -95,8 +99,8 @@ class Fields:
             for place, heading in enumerate(headings)
             if place not in taken and not heading.startswith(SKIPPED)
         }
-        cells = dict(enumerate(first_row))
-        dated = [place for place in free if dates.is_date(cells.get(place))]
+        cells = dict(enumerate(first_values))
+        dated = [place for place in free if dates.is_date(cells.get(place), headings[place])]
         unheaded = [at for at in free if not headings[at] and any(map(str.isalpha, str(cells.get(at, ""))))]
         proposed = {}
         tiebreaks = [tiebreak.name for tiebreak in self.board.tiebreaks]
@@ -122,11 +126,11 @@ class Columns:
         fields: Fields,
         line: int,
         headings: Sequence[str],
-        first_row: Sequence[object],
+        first_values: Sequence[object],
         time_decides: bool,
     ) -> None:
         self._fields, self._line, self._headings = fields, line, headings
-        self._proposal = fields.proposal(headings, first_row)
+        self._proposal = fields.proposal(headings, first_values)
         self.places = self._one_place_each(fields.places(headings))
         self.headings = {field: headings[place] or letter_of(place) for field, place in self.places.items()}
         others = {at: text for at, text in enumerate(headings) if text and at not in self.places.values()}
@@ -139,6 +143,10 @@ class Columns:
                 raise self._refusal(f"the header has no column {name!r}", field)
         if missing := [field for field in fields.required if field not in self.places]:
             raise self._refusal(f"the header has no column {' or '.join(missing)}", *missing)
+        if self._is_a_result():
+            raise bad_line(
+                line, "seems to be a result, not a header. Add one, or name the points by their heading"
+            )
         for heading in [] if fields.chosen else self.unknown:
             if meant := self._mistaken_for(heading):
                 cause = (
@@ -176,6 +184,14 @@ class Columns:
                 one, other = (name_of(place, self._headings) for place in (first, others[0]))
                 raise self._refusal(f"holds {field}, as column {one} does", field, column=other)
         return {field: first for field, (first, *others) in claims.items() if not others}
+
+    def _is_a_result(self) -> bool:
+        """Letters fit any line, so in a file without a header they would lose the one taken for it."""
+        points = self._headings[self.places["points"]]
+        if not points or headed(self._fields.chosen.get("points", points), self._headings):
+            return False
+        has_plain_heading = likeness_to_header(self._headings)[0]
+        return not has_plain_heading and (is_no_result(points) or bool(_A_SCORE.fullmatch(points)))
 
     def _mistaken_for(self, heading: str) -> str | None:
         """A field that the file lacks, and that this column may well hold."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from scores.imports.headings import hinted
 from scores.rules.windows.periods import Calendar, span_named
 from scores.rules.windows.times import to_datetime
 
@@ -16,10 +17,13 @@ _SERIAL_ZERO = date(1899, 12, 30)
 _SERIAL_DAYS = range(61, 100_000)
 """From March 1900, before which spreadsheets disagree, until 2173."""
 
+_SINCE_1970 = re.compile(r"[12]\d{9}(\d{3})*")
+"""Seconds, or thousandths of them, in this century."""
 _NUMBER = re.compile(r"(?P<whole>\d+)(?:[.,](?P<fraction>\d+))?", re.ASCII)
 _CLOCK = re.compile(
     r"""(?:T|,?\s+(?:at\s+)?) (?P<hour>\d\d?) (?P<rest>:\d\d (?::\d\d (?:[.,]\d+)?)?)
-        \s* (?:(?P<half>[AP])\.?M\.?)? \s* (?P<utc>Z|UTC|GMT)? \s* (?P<offset>[+-]\d\d (?::?[0-5]\d)?)? $""",
+        \s* (?:(?P<half>[AP])\.?M\.?)? \s* (?P<utc>Z|UTC|GMT)?
+        \s* (?: (?P<sign>[+-]) (?P<ahead>(?(utc)\d\d?|\d\d)) (?::?(?P<minutes>[0-5]\d))? )? $""",
     re.IGNORECASE | re.VERBOSE,
 )
 _WEEKDAY_OR_ORDINAL = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)", re.IGNORECASE)
@@ -50,8 +54,11 @@ def moment(cell: object, calendar: Calendar, order: DateOrder | None) -> datetim
     raise ValueError(f"{written} does not exist, as the clocks of {zone} went forward; add its UTC offset")
 
 
-def is_date(cell: object) -> bool:
-    """Whether or not it is clear which."""
+def is_date(cell: object, heading: str) -> bool:
+    """Whether or not it is clear which. A number is one only if its heading suggests so."""
+    if (found := _NUMBER.fullmatch(str(cell))) and "occurred_at" in hinted(heading):
+        is_serial = int(found["whole"][:20]) in _SERIAL_DAYS and "date" in heading.lower()
+        return is_serial or _SINCE_1970.fullmatch(found["whole"]) is not None
     return isinstance(cell, date) or bool(_days(_CLOCK.sub("", str(cell)[:100]), None))
 
 
@@ -95,7 +102,9 @@ def _at(day: date, clock: re.Match[str]) -> datetime:
     # Left to Python, 24:00 would be an error before 3.14, and the start of the same day from then on.
     if hour == 24 and not clock["rest"].strip("0:.,"):
         day, hour = day + timedelta(days=1), 0
-    zone = clock["offset"] or ("Z" if clock["utc"] else "")
+    zone = "Z" if clock["utc"] else ""
+    if clock["sign"]:
+        zone = f"{clock['sign']}{clock['ahead']:0>2}:{clock['minutes'] or '00'}"
     return datetime.combine(day, time.fromisoformat(f"{hour:02}{clock['rest']}{zone}"))
 
 

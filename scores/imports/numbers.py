@@ -44,13 +44,16 @@ _THREE_PARTS = re.compile(r"[+-]?\d+:\d\d:\d\d")
 _NO_RESULT_WORDS = """dnf dns dsq dq dnq dnpq dnp dnc nc na nr nt nm ret retired wd withdrawn ex exc disq
     cut mc disqualified absent otl didnotfinish didnotstart notime noresult none null nan tbd"""
 _NO_RESULT = frozenset(_NO_RESULT_WORDS.split())
+_BEFORE_A_CAUSE = re.compile(r"(?<=.)[(\[:]| [-\u2013\u2014] ")
+"""As in DNF (engine)."""
 
 
 def is_no_result(cell: object) -> bool:
     """Such as an empty cell, a dash, DNF or N/A. A failed formula, such as #N/A, may hide a result."""
     if not isinstance(cell, str) or cell.isdecimal() or cell.startswith("#"):
         return False
-    return column_letters(cell) in _NO_RESULT or not cell.strip("-\u2212\u2013\u2014:.' ")
+    word = _BEFORE_A_CAUSE.split(cell, maxsplit=1)[0]
+    return column_letters(word) in _NO_RESULT or cell == "\\N" or not cell.strip("-\u2212\u2013\u2014:.' ")
 
 
 class NumberReader:

@@ -54,11 +54,11 @@ class EventReader:
             raise invalid("window", "is required with --totals, to say which window the totals are of")
         self._skipped_periods = self._periods_left_out(self.window) if self.window else None
         self._segments = RowSegments(board, options.segment)
-        header_line, headings, first_row = source.read_header()
+        header_line, headings, first_values = source.read_header()
         _, self._header = next(rows)
         order_counts = board.scoring.by_time_alone or board.ties == "first" or board.moves_players
         time_decides = self.window is None or (order_counts and not options.totals)
-        self.columns = Columns(source.fields, header_line, headings, first_row, time_decides)
+        self.columns = Columns(source.fields, header_line, headings, first_values, time_decides)
         self.headings_digest, self.checksums = digest_of(headings), Checksums(self.columns)
         self.without_result, self._first_without_result = 0, 0
         self._odd_id: tuple[int, str] | None = None

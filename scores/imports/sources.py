@@ -4,8 +4,9 @@ import hashlib
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import islice, zip_longest
 from typing import IO
 
 from scores.imports.columns import Columns, Fields
@@ -13,21 +14,31 @@ from scores.imports.headings import headings_of, name_of
 from scores.imports.options import Options
 from scores.imports.tables import Table
 from scores.models import ImportRun
+from scores.rules.api.refusals import Refusal, invalid
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.board_settings import column_letters
+
+SAMPLED_ROWS = 100
 
 
 class Source:
     def __init__(self, board: BoardRules, file: IO[bytes], filename: str, options: Options) -> None:
+        if board.sources:
+            cause = "is combined from other boards, and takes no events; import into one of its sources"
+            raise invalid("board", f"{board.slug} {cause}")
         self.board, self.options, self._file, self._filename = board, options, file, filename
         self.fields = Fields(board, options.columns)
         self.table = Table(file, filename, self.fields.is_header, options.sheet)
 
     def read_header(self) -> tuple[int, list[str], Sequence[object]]:
-        """Its line, a heading for every column, and the first row below it."""
+        """Its line, a heading for every column, and the first value in each."""
+        values: list[object] = []
         with closing(self.table.rows()) as rows:
-            (line, header), (_, first_row) = next(rows), next(rows, (0, []))
-        return line, headings_of(header) + [""] * (len(first_row) - len(header)), first_row
+            line, header = next(rows)
+            with suppress(Refusal):  # a line that cannot be read is refused when its turn comes
+                for _, row in islice(rows, SAMPLED_ROWS):
+                    values = [old or new for old, new in zip_longest(values, row, fillvalue="")]
+        return line, headings_of(header) + [""] * (len(values) - len(header)), values
 
     def with_columns(self, columns: Mapping[str, str]) -> "Source":
         return Source(self.board, self._file, self._filename, replace(self.options, columns=columns))

@@ -179,6 +179,8 @@ def moment(cell, order=None):
         ("2024-05-14t13:05:07.123456z", "2024-05-14T13:05:07.123456Z"),
         ("2024-05-14 13:05:07 UTC", "2024-05-14T13:05:07Z"),
         ("2024-10-27 02:30+0100", "2024-10-27T01:30:00Z"),
+        ("2024/05/14 1:05:22 PM GMT+2", "2024-05-14T11:05:22Z"),
+        ("2024/05/14 1:05 PM GMT+5:30", "2024-05-14T07:35:00Z"),
         ("01.02.2024", "2024-01-31T23:00:00Z"),
         ("04/04/2024 12:30 am", "2024-04-03T22:30:00Z"),
         ("Wednesday, August 14th, 2024 1:05 PM", "2024-08-14T11:05:00Z"),
@@ -296,6 +298,31 @@ def test_a_column_that_decides_the_result_is_left_out_only_on_purpose(board, hea
     with pytest.raises(Refusal, match=f"points=Rating --column {field}='?{heading}'?$"):
         read(content, board=board, columns=columns)
     assert read(content, board=board, columns=columns | {field: ""})[0]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Played/cy,DNS/bob,1400,/ann,1600,2024-05-02",
+        "last_match_time/ann,1600,1715691900",
+        "updatedAt/ann,1600,1715691900000",
+        "Match date/ann,1600,45426",
+    ],
+)
+def test_a_date_that_decides_is_found_below_a_gap_and_as_a_number(rest):
+    content, columns = "user_id,Rating," + rest.replace("/", "\n"), {"points": "Rating"}
+    with pytest.raises(Refusal, match="seems to hold occurred_at"):
+        read(content, board={"operator": "latest"}, columns=columns)
+    assert read("user_id,Rating,Play time\nann,1600,45426", board={"operator": "latest"}, columns=columns)[0]
+
+
+def test_a_result_is_not_taken_for_the_header():
+    by_letter = {"user_id": "A", "points": "C"}
+    for content in ("ann,red,5\nbob,blue,6", "ann,red,5\nbob,blue,DNF\ncy,red,6"):
+        with pytest.raises(Refusal, match="seems to be a result, not a header"):
+            read(content, columns=by_letter)
+    assert read("Player,2023,2024\nann,4,5", columns=by_letter)[0][0].points == 5
+    assert read("Land,Gruppe,2024\nann,x,5", columns=by_letter | {"points": "2024"})[0][0].points == 5
 
 
 def test_a_sheet_can_be_chosen():

@@ -12,6 +12,8 @@ def test_rows_without_a_result_and_placeholders(api, load):
     api.create_board("laps", **LAPS)
     with pytest.raises(Refusal, match="has no row with a result"):
         load("user_id,points\na,-\nb,n/a\nc,D.N.S.\nd,\u2014\ne,--:--.---", "laps", window="all")
+    with pytest.raises(Refusal, match="has no row with a result"):
+        load("user_id,points\na,DNF (engine)\nb,DSQ - 1:30.5\nc,Ret: lap 12\nd,\\N", "laps", window="all")
     with pytest.raises(Refusal, match="line 3, column points: must be a time above 0"):
         load("user_id,points\na,1:30.5\nb,0:00.000\nc,-1", "laps", window="all")
     with pytest.raises(Refusal, match="line 2, column points"):
@@ -51,6 +53,13 @@ def test_the_proposed_mapping_gives_the_right_rating_and_is_remembered(api, tmp_
     call_command("import_scores", "elo", path)
     assert "headings was: --column user_id=PLAYER" in capsys.readouterr().out
     assert api.top("elo") == [(1, "ann", 1700)]
+
+
+def test_a_combined_board_is_refused_before_the_file_is_read(api, load):
+    api.create_board("laps", **LAPS)
+    api.create_board("campaign", **LAPS, sources={"boards": ["laps"]})
+    with pytest.raises(Refusal, match=r"^board: campaign is combined .* one of its sources"):
+        load("Who,What\nann,5", "campaign")
 
 
 def test_rows_older_than_the_retention_come_with_a_warning(api, load):
