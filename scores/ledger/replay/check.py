@@ -19,6 +19,13 @@ from stores.bulk import Source
 Fault = tuple[str, str]
 """A condition on a row, and what is wrong with a row that meets it."""
 
+_UNDONE = (
+    f"CASE WHEN state = {Event.State.REVOKED:d} THEN EXISTS (SELECT 1 FROM scores_correctedevent ce"
+    " JOIN scores_correction c ON c.id = ce.correction_id"
+    " WHERE ce.event_id = scores_event.id AND c.undoes_import IS NOT NULL) ELSE 0 END"
+)
+"""The event's import was undone, so it can never count again, under any rules."""
+
 
 def impossible(cause: str, setting: str | None = None) -> Refusal:
     return Refusal(Code.REPLAY_IMPOSSIBLE, cause, setting)
@@ -54,7 +61,7 @@ def check_pruned_totals(change: Conversion, source: Source) -> None:
 
 def check_events(change: Conversion, after: int = 0, source: Source = None) -> None:
     index = bulk.by_primary_key(Event) if after else bulk.by_index("event_of_board")
-    rows = f"scores_event {index} WHERE board_id = {change.old.id} AND id > {after}"
+    rows = f"scores_event {index} WHERE board_id = {change.old.id} AND id > {after} AND NOT {_UNDONE}"
     faults = [*_faults_of_values(change, "points"), *_faults_of_events(change)]
     if found := _first_fault(change, rows, "id", faults, source):
         raise impossible(f"Event {Event.objects.get(pk=found[0]).shown_id} {found[1]}.")

@@ -17,6 +17,7 @@ from scores.models.tiebreaks import COLUMNS
 from scores.models.totals import BaseTotal
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.conversion import Conversion
+from scores.rules.limits import MAX_SCORE
 from scores.rules.scoring.score import Score
 from scores.rules.windows.periods import Span, span_named
 from stores import bulk
@@ -238,9 +239,13 @@ def _convert_events(change: Conversion, partitions: dict[int, int], last_event: 
 
 def _new_values(change: Conversion) -> Iterator[str]:
     divided = "DIV" if connection.vendor == "mysql" else "/"
-    values = [
-        "0" if at is None else f"old_{at} * {10**added}" if added >= 0 else f"old_{at} {divided} {10**-added}"
-        for _, at, added in change.columns
-    ]
+
+    def converted(old: str, added: int) -> str:
+        if added <= 0:
+            return f"{old} {divided} {10**-added}"
+        # Only an event of an undone import, which is not checked, can be out of range.
+        return f"CASE WHEN ABS({old}) <= {MAX_SCORE // 10**added} THEN {old} * {10**added} ELSE 0 END"
+
+    values = ["0" if at is None else converted(f"old_{at}", added) for _, at, added in change.columns]
     for name, value in zip_longest(("points", *COLUMNS), values, fillvalue="NULL"):
         yield f"{name} = {value}"

@@ -522,6 +522,21 @@ def test_a_file_that_was_imported_before_is_not_counted_again(api, work, tmp_pat
     assert rows(api, "cup") == [(1, "kai", "40.00")]
 
 
+def test_an_import_that_was_undone_does_not_stand_in_the_way(api, work, tmp_path):
+    api.create_board("cup", decimals=1, periods=["all_time"], segments=["eu"])
+    api.submit("kai", 2, "cup").expect(201)
+    file = tmp_path / "wrong.csv"
+    file.write_text(f"user_id,points,segment,occurred_at\nzoe,90000000000000.5,eu,{IN_MAY}\n")
+    manage("import_scores", "cup", file)
+    manage("undo_import", "cup", file)
+
+    settings = {"decimals": 6, "segments": [], "starts_at": "2025-01-01T00:00:00Z"}
+    assert replay(api, work, "cup", **settings)["status"] == "done"
+    assert rows(api, "cup") == [(1, "kai", "2.000000")]
+    assert column(api.get("/v1/boards/cup/events").expect(200)["items"], "state").count("revoked") == 1
+    manage("verify_board", "cup")
+
+
 def test_a_backup_that_was_taken_halfway_can_be_restored(api, work, monkeypatch, tmp_path):
     score(api, {"kai": 5})
     backups = []
