@@ -7,7 +7,7 @@ from django.db.backends.mysql import base, schema
 IDLE_TRANSACTION_SECONDS = 15
 ALREADY_DONE = {1050, 1060, 1061, 1091, 1826}
 """A table, column, index or foreign key is there already, or is gone already."""
-ON_OWN_TABLE = re.compile(r"\b(TABLE|ON) `?(scores|players)_")
+ON_OWN_TABLE = re.compile(r"\b(TABLE|ON) `?(scores|players|otp)_")
 
 
 class DatabaseSchemaEditor(schema.DatabaseSchemaEditor):
@@ -16,7 +16,7 @@ class DatabaseSchemaEditor(schema.DatabaseSchemaEditor):
     def execute(self, sql: Any, params: Any = ()) -> None:
         """MySQL cannot roll a migration back, so one that was killed passes over what it has done already.
 
-        Only this project's are written for that. In another app's, such an error may be a real clash.
+        This project's and django-otp's are tested for that. In another app's, such an error may be a clash.
         """
         try:
             super().execute(sql, params)

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import MySQLdb
 import pytest
+from django.db import connection
 
 from tests.support.service import CHECKOUT
 
@@ -15,6 +16,14 @@ LOOKUPS = {
     "scores_uncountedevent": "state <> 0",
     "scores_backdatedevent": "occurred_at < position - 600000000",
 }
+SCHEMA = [
+    f"SELECT table_name, {columns} FROM information_schema.{table} WHERE table_schema = DATABASE()"
+    for table, columns in {
+        "columns": "column_name, column_type, is_nullable, IF(data_type = 'json', '', column_default)",
+        "statistics": "index_name, column_name, seq_in_index, non_unique",
+        "table_constraints": "constraint_name, constraint_type",
+    }.items()
+]
 
 
 @pytest.fixture
@@ -57,6 +66,20 @@ def test_a_migration_that_is_killed_goes_on_where_it_stopped(old_service, query)
     assert query(f"SELECT {COLUMNS}, LOWER(HEX(digest)) FROM scores_event ORDER BY id") == events
     for table, expected in listed.items():
         assert query(f"SELECT board_id, event_id FROM {table} ORDER BY event_id") == expected
+
+
+@pytest.mark.only_on("mariadb")
+@pytest.mark.parametrize("format", [2])
+def test_every_migration_passes_over_what_it_did_before_it_was_killed(old_service, query, db):
+    command = [sys.executable, "-m", "tests.upgrade.repeated_migration"]
+    run = subprocess.run(command, cwd=CHECKOUT, env=old_service.environment(), capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr[-1000:]
+    assert {name.partition(".")[0] for name in run.stdout.split()} >= {"scores", "players", "otp_totp"}
+
+    for statement in SCHEMA:
+        with connection.cursor() as never_stopped:
+            never_stopped.execute(statement)
+            assert set(query(statement)) == set(never_stopped.fetchall())
 
 
 def test_serve_refuses_a_database_in_another_format(old_service, query):
