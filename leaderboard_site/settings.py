@@ -154,6 +154,7 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False  # or even the right passw
 AXES_LOCKOUT_TEMPLATE = "console/locked_out.html"
 AXES_SENSITIVE_PARAMETERS = ["username", "next", "code", "state"]  # the next address may name a player
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+AXES_DISABLE_ACCESS_LOG = True  # the audit log has each login
 
 LEADERBOARD_REQUIRE_SECOND_FACTOR = env.bool("LEADERBOARD_REQUIRE_SECOND_FACTOR", False)
 OTP_TOTP_ISSUER = "Leaderboard"

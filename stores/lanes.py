@@ -113,6 +113,9 @@ BATCHES = Lane(
 )
 EXPORT_PIECES = BusyLane(1)
 
+# A page keeps its SQL connection while it waits for the provider, and pages have few.
+PROVIDER = Lane(1, "The provider of single sign-on is slow. Passwords work.", wait_seconds=5, most_waiting=64)
+
 
 def for_sql(connections: int, wait_seconds: float) -> Lane:
     return Lane(max(connections, 1), "SQL is busy.", wait_seconds=wait_seconds)

@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from django.contrib.sessions.models import Session
 from django.db import transaction
 
 from players import erased_ids, merges, registration
@@ -17,7 +18,7 @@ from players.models import ErasedId, ErasureKey, Player
 from scores.actions.history.prune import adopt_restored_cutoff
 from scores.actions.history.replay import finish_rewriting
 from scores.actions.moderation.bans import set_banned
-from scores.actions.moderation.erasure import erase
+from scores.actions.moderation.erasure import erase, erase_unregistered
 from scores.actions.moderation.merging import merge
 from scores.actions.setup import catalog_changes
 from scores.actions.sync.checkpoints import is_ledger_behind
@@ -33,7 +34,7 @@ from scores.actions.sync.restore_records import (
 from scores.ledger import changes, damage, folding, player_scores
 from scores.live import lost_scores, repairs, restore_records
 from scores.live.restore_records import Ban, Remembered
-from scores.models import ApiKey, AuditEntry, Board, Change, Window
+from scores.models import ApiKey, AuditEntry, Board, Change, RefusedEvent, SetAside, Window
 from scores.models.ledger import ERASED_PREFIX
 from scores.rules.api.refusals import Refusal
 from scores.rules.boards.board_rules import BoardRules, Partition
@@ -77,6 +78,7 @@ class Report:
 
 def finish_restore(lost_scores_file: Path, progress: Progress) -> Report:
     """The file is written, if any score was lost, before Redis gives anything up."""
+    Session.objects.all().delete()  # some were ended after the backup
     with catalog_changes.changing():  # running processes hold a revision that the backup has not reached
         apply_keys_and_versions()
     valid = [board.rules for board in damage.with_valid_rules(Board.objects.all())]
@@ -135,6 +137,9 @@ def finish_restore(lost_scores_file: Path, progress: Progress) -> Report:
     for anonymous_id, player in to_erase.items():
         erase(player, ACTOR, remember=anonymous_id in with_digest, may_wait=False)
         report.erasures += 1
+    for user_id in _unregistered_to_erase():
+        erase_unregistered(user_id, ACTOR)
+        report.erasures += 1
     _merge(merges_of_namesakes, report)
     bans |= bans_of_namesakes
     _remember(
@@ -167,6 +172,14 @@ def _players_to_erase() -> dict[str, Player]:
         if player and checksum(player.user_id) == erasure.checksum:
             found[erasure.anonymous_id] = player
     return found
+
+
+def _unregistered_to_erase() -> set[str]:
+    erased_at = restore_records.unregistered.all()
+    held = chain(
+        RefusedEvent.objects.values_list("user_id", "at"), SetAside.objects.values_list("user_id", "position")
+    )
+    return {user_id for user_id, at in held if user_id and at < erased_at.get(checksum(user_id), 0)}
 
 
 def _remember(remembered: Mapping[str, Remembered], bans: Mapping[str, Ban]) -> None:

@@ -1,6 +1,7 @@
 """What surrounds every page: the sidebar, the alarms, and the pages for an outage and a missing thing."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
@@ -14,7 +15,7 @@ from scores.admin.sign_in import sessions
 from scores.models import Checkpoint
 from scores.queries import status
 from scores.rules.api.refusals import Refusal
-from stores import redis, sql
+from stores import lanes, redis, sql
 from stores.downloads import download
 from stores.errors import Unavailable
 
@@ -83,7 +84,7 @@ class ConsoleMiddleware:
             return self.get_response(request)
         serving = console_request.set(request)
         try:
-            with sql.for_a_page():
+            with _turn_for(request), sql.for_a_page():
                 response = self.get_response(request)
             if type(response) is StreamingHttpResponse:
                 response.streaming_content = download(response.streaming_content)
@@ -108,6 +109,13 @@ class ConsoleMiddleware:
         if isinstance(error, sql.ERRORS):
             error = sql.unavailable(error)
         return _outage_page(error) if isinstance(error, Unavailable) else None
+
+
+def _turn_for(request: HttpRequest) -> AbstractContextManager[None]:
+    if not request.path_info.startswith("/admin/login/sso/"):
+        return nullcontext()
+    lanes.step_aside()
+    return lanes.PROVIDER
 
 
 def _not_found_page(request: HttpRequest, error: Http404) -> HttpResponse:

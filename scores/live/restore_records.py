@@ -78,6 +78,8 @@ keys = Records("keys", Key)
 bans = Records("bans", Ban)
 """By user id."""
 erasures = Records("erasures", Erasure)
+unregistered = Records("unregistered", Micros)
+"""By the checksum of an id that was no player's, when it was erased."""
 remembered = Records("remembered", Remembered)
 """By the digest of an erased id."""
 merges = Records("merges", str)
@@ -92,7 +94,8 @@ def copied_through() -> int:
     """The id of the last audit entry that the records reflect."""
     with redis.guarded(PREFIX):
         kinds = {COPIED_THROUGH: b"string", FORMAT_2_CURSOR: b"none"} | {
-            records.key: b"hash" for records in (keys, bans, erasures, remembered, merges, boards, versions)
+            records.key: b"hash"
+            for records in (keys, bans, erasures, unregistered, remembered, merges, boards, versions)
         }
         if damaged := [key for key, kind in kinds.items() if redis.client().type(key) not in (kind, b"none")]:
             redis.client().delete(COPIED_THROUGH, *damaged)  # so that all is copied again

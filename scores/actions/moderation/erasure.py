@@ -36,6 +36,7 @@ from scores.models.ledger import ERASED_PREFIX
 from scores.queries.boards import partitions
 from scores.queries.boards.partitions import busy_for
 from scores.rules.boards.board_rules import Partition, slot_of
+from scores.rules.scoring.digests import checksum
 from scores.rules.text.mentions import Mentions
 from stores import bulk, clock
 from stores.errors import MustWait
@@ -86,13 +87,15 @@ def erase(player: Player, actor: str, *, remember: bool = True, may_wait: bool =
     return player
 
 
-@transaction.atomic
 def erase_unregistered(user_id: str, actor: str) -> None:
     """For an id that is no player's, since none of its events reached the ledger."""
-    Catalog.lock()  # so that no refusal which is still on its way is stored afterwards
-    refused_events.forget_id(user_id)
-    SetAside.objects.filter(user_id=user_id).delete()
-    AuditEntry.objects.create(actor=actor, action=AuditEntry.Action.ERASE_REFUSED)
+    with transaction.atomic():
+        Catalog.lock()  # so that no refusal which is still on its way is stored afterwards
+        refused_events.forget_id(user_id)
+        SetAside.objects.filter(user_id=user_id).delete()
+        details = {"checksum": checksum(user_id)}  # for a restore
+        AuditEntry.objects.create(actor=actor, action=AuditEntry.Action.ERASE_REFUSED, details=details)
+    share_catalog()
 
 
 def _merged_ids(player: Player) -> list[str]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from django.db.models import Max, QuerySet
 
+from players import erased_ids
 from players.models import Player
 from scores.ledger import history
 from scores.models import AuditEntry, Board, Catalog, RefusedEvent
@@ -152,9 +153,14 @@ def _store(batch: list[RefusedEvent]) -> None:
 
 @sql.own_transaction
 def _store_unless_erased(batch: list[RefusedEvent]) -> None:
-    """Drops any that an erasure has overtaken, since nothing says whose it was."""
+    """Drops any that an erasure has overtaken, since nothing says whose it was.
+
+    Only a request with a key may bring an erased id back.
+    """
     Catalog.lock()  # an erasure holds it until it commits
     actions = [AuditEntry.Action.ERASE, AuditEntry.Action.ERASE_REFUSED]
     erasures = AuditEntry.objects.filter(action__in=actions, at__gte=to_datetime(batch[0].at))
     last = erasures.aggregate(last=Max("at"))["last"]
-    RefusedEvent.objects.bulk_create(each for each in batch if not last or each.at > to_micros(last))
+    erased = erased_ids.among({each.user_id for each in batch if each.user_id and not each.had_key})
+    recent = (each for each in batch if not last or each.at > to_micros(last))
+    RefusedEvent.objects.bulk_create(each for each in recent if each.had_key or each.user_id not in erased)

@@ -35,6 +35,9 @@ def copy(entries: QuerySet[AuditEntry]) -> None:
         _copy_merges(entries.filter(action__in=[Action.MERGE, Action.ERASE]))
     if Action.ERASE in actions:
         _copy_erasures(entries)
+    if Action.ERASE_REFUSED in actions:
+        rows = entries.filter(action=Action.ERASE_REFUSED).order_by("pk").values_list("details", "at")
+        restore_records.unregistered.put({details["checksum"]: to_micros(at) for details, at in rows})
 
 
 def _copy_erasures(entries: QuerySet[AuditEntry]) -> None:

@@ -28,7 +28,6 @@ from scores.admin.shared.base import Page, allowed, posted, require, url
 from scores.admin.shared.confirmation import confirm
 from scores.admin.shared.template_tags import badge, link, moment
 from scores.admin.sign_in import administration
-from scores.models import ProviderAccount
 from scores.rules.text.lists import listed
 
 VIEWING = ["view_board", "view_player", "view_event", "view_job", "view_auditentry"]
@@ -159,10 +158,17 @@ class NewAccountForm(CheckedForm, forms.UserCreationForm):
     pass
 
 
+class GroupForm(CheckedForm):
+    def clean_name(self) -> str:
+        if "name" in self.changed_data and (obstacle := _obstacle_to_losing(self.instance.name)):
+            raise ValidationError(obstacle)
+        return self.cleaned_data["name"]
+
+
 class PasswordForm(forms.AdminPasswordChangeForm):
     def clean(self) -> Any:
         """Unfold's page shows only the errors of fields."""
-        if ProviderAccount.objects.filter(user=self.user).exists():
+        if _has_provider(self.user):
             raise ValidationError({"password1": "This account uses single sign-on, and needs no password."})
         if self.data.get("usable_password") == "false" and is_last_superuser(self.user):
             raise ValidationError({"usable_password": LAST_SUPERUSER})
@@ -173,7 +179,22 @@ class PasswordForm(forms.AdminPasswordChangeForm):
 def is_last_superuser(user: User) -> bool:
     """Locks them all for the form's transaction, so that two cannot remove each other at once."""
     superusers = User.objects.select_for_update().filter(**dict.fromkeys(SUPERUSER, True))
-    return list(superusers.values_list("pk", flat=True)) == [user.pk]
+    return user in superusers and not any(can_log_in(other) for other in superusers if other != user)
+
+
+def can_log_in(user: User) -> bool:
+    has_way_in = user.has_usable_password() or bool(settings.OIDC_ISSUER and _has_provider(user))
+    return user.is_active and user.is_staff and has_way_in
+
+
+def _has_provider(user: User) -> bool:
+    return hasattr(user, "provider_account")
+
+
+def _obstacle_to_losing(group_name: str) -> str | None:
+    if any(role == group_name for _, role in settings.OIDC_ROLES):
+        return f"OIDC_ROLES gives {group_name} to those who use single sign-on. Take it out of there first."
+    return None
 
 
 def locked_out() -> QuerySet[AccessAttempt, Any]:
@@ -215,11 +236,10 @@ class UserAdmin(Checkboxes, auth_admin.UserAdmin, StaffAdmin):
         return (
             super()
             .get_queryset(request)
-            .prefetch_related("groups")
+            .prefetch_related("groups", "provider_account")
             .annotate(
                 is_locked=Exists(locked_out().filter(username=OuterRef("username"))),
                 has_app=Exists(TOTPDevice.objects.filter(user=OuterRef("pk"), confirmed=True)),
-                has_provider=Exists(ProviderAccount.objects.filter(user=OuterRef("pk"))),
             )
         )
 
@@ -229,7 +249,10 @@ class UserAdmin(Checkboxes, auth_admin.UserAdmin, StaffAdmin):
     def deletion_page(self, obj: User) -> dict[str, Any]:
         return {
             "lines": [
-                "They are logged out, and cannot log in again. This cannot be undone.",
+                "They are logged out, but anyone with a role at the provider gets a new account at their next"
+                " login, without a second factor. To shut them out, untick Active instead."
+                if _has_provider(obj)
+                else "They are logged out, and cannot log in again. This cannot be undone.",
                 "What they did stays in the audit log, and the API keys that they made keep working.",
             ],
             "facts": {"Username": obj.username, "Role": self.role(obj)},
@@ -246,14 +269,14 @@ class UserAdmin(Checkboxes, auth_admin.UserAdmin, StaffAdmin):
         return "Superuser" if user.is_superuser else groups or "No group"
 
     def status(self, user: Any) -> str:
-        if not (user.is_active and user.is_staff and (user.has_usable_password() or user.has_provider)):
+        if not can_log_in(user):
             return badge("Cannot log in", "")
         return badge("Locked out", "bad") if user.is_locked else badge("Active", "good")
 
     def logs_in_with(self, user: Any) -> str:
         return (
             "Single sign-on, which sets the groups and rights at each login"
-            if user.has_provider
+            if _has_provider(user)
             else "A password"
         )
 
@@ -276,7 +299,7 @@ class UserAdmin(Checkboxes, auth_admin.UserAdmin, StaffAdmin):
 @admin.register(Group)
 class GroupAdmin(Checkboxes, auth_admin.GroupAdmin, StaffAdmin):
     noun = "group"
-    form = CheckedForm
+    form = GroupForm
 
     def save_related(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> None:
         super().save_related(request, form, *args, **kwargs)
@@ -292,6 +315,7 @@ class GroupAdmin(Checkboxes, auth_admin.GroupAdmin, StaffAdmin):
                 else "No account is in this group."
             ],
             "facts": {"Name": obj.name, "Its members": members or "nobody"},
+            "obstacle": _obstacle_to_losing(obj.name),
         }
 
     def delete_model(self, request: HttpRequest, obj: Group) -> None:

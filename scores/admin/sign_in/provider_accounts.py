@@ -44,6 +44,8 @@ def admit(request: Any, claims: dict[str, Any]) -> User:
     if user and user.is_active and has_role:
         return user
     cause = "the account is not active" if has_role else "the provider gives them no role here"
+    if roles and not has_role:
+        cause = f"OIDC_ROLES names {min(roles)}, which is no group here"
     record(Action.REFUSE_LOG_IN, account=name, cause=cause, address=request.META.get("REMOTE_ADDR"))
     user_login_failed.send(__name__, credentials=credentials, request=request)
     raise Refused("You have no access to this console. Ask an administrator.")

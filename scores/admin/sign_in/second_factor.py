@@ -13,6 +13,7 @@ from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from scores.admin.accounts.account_audit import Action, record
+from scores.admin.accounts.logging_out import log_out_everywhere
 from scores.models import SignInPolicy
 
 RECOVERY_CODES = 10
@@ -45,6 +46,7 @@ def set_up(user: User, key: str, code: str) -> list[str] | None:
     if not app.verify_token(_bare(code)):
         app.delete()
         return None
+    log_out_everywhere(user)
     record(Action.SET_UP_FACTOR, account=user.username)
     return _replace_recovery_codes(user)
 

@@ -101,7 +101,7 @@ def _set_up(request: Any, form: CodeForm) -> HttpResponse:
     if form.is_valid():
         if codes := second_factor.set_up(request.user, key, form.cleaned_data["code"]):
             del request.session["new_key"]
-            request.session.cycle_key()
+            request.session.cycle_key()  # which saves this one anew, as every session has just been ended
             sessions.note_second_factor(request, request.user)
             return _show_recovery_codes(request, codes)
         form.add_error("code", "That code is wrong. Check that the app has this key, and the right time.")

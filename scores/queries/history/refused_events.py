@@ -29,7 +29,7 @@ def unregistered(user_id: str) -> Player | None:
 def for_export(player: Player) -> Iterator[dict[str, Any]]:
     theirs = RefusedEvent.objects.filter(user_id=player.user_id).order_by("pk")
     for row in theirs.values(
-        "board__slug", "slug", "at", "code", "detail", "event_id", "proof_ref", "points"
+        "board__slug", "slug", "at", "code", "detail", "event_id", "proof_ref", "points", "had_key"
     ):
         as_sent = row.pop("slug")  # type: ignore[misc]
         yield {**row, "board__slug": row["board__slug"] or as_sent, "at": to_text(row["at"])}

@@ -59,6 +59,8 @@ def test_the_last_superuser_keeps_their_rights(admin, staff):
     me = User.objects.get().pk
     assert "last superuser" in admin.send("auth_user_change", me, username="staff0", **ACTIVE)
     assert "last superuser" in admin.send("auth_user_delete", me)
+    User.objects.create_superuser("no-password")
+    assert "last superuser" in admin.send("auth_user_delete", me)
     staff()
     page = url("auth_user_change", me)
     admin.post(page, {"username": "staff0", **ACTIVE, **admin.shown(page)})

@@ -4,14 +4,16 @@ import threading
 import pytest
 
 from players.models import Player
+from scores.actions.finish_restore import finish_restore
 from scores.actions.submit import refused_events
 from scores.admin.shared.base import url
 from scores.api import refused
-from scores.models import ApiKey, Event, RefusedEvent, SetAside
+from scores.models import ApiKey, AuditEntry, Event, RefusedEvent, SetAside
 from scores.queries.boards import catalog
 from scores.queries.history.refused_events import for_export
 from scores.rules import limits
 from scores.rules.api.refusals import Code, Refusal
+from scores.rules.progress import no_progress
 from scores.rules.scoring.events import Submission
 from tests.admin.support import board_pk, event_pk, player_pk
 
@@ -152,3 +154,42 @@ def test_someone_who_never_reached_the_ledger_is_found_exported_and_erased(api, 
     assert (RefusedEvent.objects.count(), SetAside.objects.count()) == (0, 0)
     assert admin.read("scores_auditentry_changelist").count("Erased someone who had only") == 2
     assert admin.get(url("players_player_export_unregistered", user_id="zoë")).status_code == 404
+
+
+def test_a_restore_erases_them_again(api, tmp_path):
+    for user_id in ("zoë", "yan"):
+        refuse(api, user_id)
+    backed_up = RefusedEvent.objects.get(user_id="zoë")
+    api.delete("/v1/players/zoë").expect(204)
+    backed_up.save()
+    AuditEntry.objects.filter(action=AuditEntry.Action.ERASE_REFUSED).delete()
+    assert finish_restore(tmp_path / "lost.csv", no_progress).erasures == 1
+    assert RefusedEvent.objects.get().user_id == "yan"
+
+    refuse(api, "zoë")
+    assert finish_restore(tmp_path / "lost.csv", no_progress).erasures == 0
+
+
+def test_a_stranger_neither_brings_back_an_erased_id_nor_passes_for_the_game(api, full_allowance):
+    api.submit("leaver", 1).expect(201)
+    api.delete("/v1/players/leaver").expect(204)
+    events = [{"user_id": "leaver"}, {"user_id": "ann"}, {"event_id": "nobody's"}]
+    api.with_key(None).post("/v1/events", {"events": events}).expect(401)
+    refuse(api, "ann")
+    assert set(RefusedEvent.objects.values_list("user_id", flat=True)) == {"ann", None}
+    held = api.get("/v1/player-data/ann").json["refused_events"]
+    assert [each["had_key"] for each in held] == [False, True]
+
+
+def test_nothing_that_is_sent_costs_another_refusal_its_trace(api, full_allowance, caplog):
+    odd = ["\ud800", "a\0b", "", " ", "😀" * 999, None, True, -1, 1.5, 10**99, [], {"a": 1}]
+    fields = ("user_id", "event_id", "proof_ref", "points", "board")
+    events = [{"user_id": "ann", "pionts": 1, field: value} for field in fields for value in odd]
+    events += [{"user_id": "ann", "points": 1, value: 1} for value in odd[:5]] + odd
+    for client in (api, api.with_key(None)):
+        client.post("/v1/events", json.dumps({"events": events}).encode())
+        for value in odd[:5]:
+            client.post("/v1/scores", json.dumps({"user_id": "bob", "points": 1, value: 1}).encode())
+    refused_events.wait_until_stored()
+    assert "could not be stored" not in caplog.text
+    assert RefusedEvent.objects.filter(user_id="bob").count() == 10

@@ -1,6 +1,7 @@
+from players.models import Player
 from scores.admin.shared.base import url
 from tests.admin.support import player_pk, words
-from tests.support.history import score
+from tests.support.history import ban, score
 
 
 def test_staff_preview_a_merge_confirm_it_and_find_the_old_id(admin, api, work):
@@ -21,3 +22,25 @@ def test_staff_preview_a_merge_confirm_it_and_find_the_old_id(admin, api, work):
     assert "Merged guest into the player." in page
     assert "Id account" in words(admin.get(url("players_player_by_id", user_id="guest"), follow=True))
     assert "merged already" in admin.read("players_player_merge", guest, into="other")
+
+
+def test_an_old_form_does_not_merge_what_has_changed_since(admin, api, work):
+    score(api, {"guest": 90, "account": 70, "other": 50})
+    work()
+    guest, query = player_pk("guest"), {"into": "account"}
+    changes = {
+        "The merged player: was not banned , and is now banned": lambda: ban(api, "account"),
+        "The last decision about either": lambda: [ban(api, "account", each) for each in (False, True)],
+        "The id that stays: was account , and is now other": lambda: admin.send(
+            "players_player_merge",
+            player_pk("account"),
+            query={"into": "other"},
+            reason="r",
+            confirm="account",
+        ),
+    }
+    for told, change in changes.items():
+        shown = admin.shown(url("players_player_merge", guest, **query))
+        change()
+        page = admin.send("players_player_merge", guest, query=query, reason="r", confirm="guest", **shown)
+        assert (told in page, Player.objects.get(pk=guest).merged_into_id) == (True, None)

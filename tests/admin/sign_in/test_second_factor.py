@@ -1,13 +1,15 @@
 import re
 
 import pytest
-from axes.models import AccessAttempt
+from axes.models import AccessAttempt, AccessLog
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.urls import get_resolver
 from django_otp.plugins.otp_static.models import StaticToken
 
+from scores.actions.finish_restore import finish_restore
 from scores.admin.shared.base import url
+from scores.rules.progress import no_progress
 from tests.admin.sign_in.support import (
     CODE,
     LOGIN,
@@ -151,3 +153,25 @@ def test_an_administrator_requires_and_resets(mo, admin, staff):
     assert is_in(with_password())
     log = admin.read("scores_auditentry_changelist")
     assert (log.count("Removed the second factor of mo"), log.count("Made a second factor")) == (2, 2)
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_session_that_was_ended_unseen_does_not_come_back(mo, admin):
+    forgotten, browser = with_password(), with_password()
+    set_up(browser)
+    call_command("reset_second_factor", "mo")
+    assert not is_in(forgotten)
+
+    stolen = with_password()
+    rights = {"username": "mo", "is_staff": "on", "is_superuser": "on"}
+    admin.send("auth_user_change", mo.pk, **rights)
+    admin.send("auth_user_change", mo.pk, is_active="on", **rights)
+    assert (is_in(stolen), is_in(admin), is_in(with_password())) == (False, True, True)
+    assert not AccessLog.objects.exists()  # no page shows it, and nothing would ever prune it
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_restore_logs_everyone_out(mo, tmp_path):
+    browser = with_password()
+    finish_restore(tmp_path / "lost.csv", no_progress)
+    assert not is_in(browser)

@@ -1,19 +1,23 @@
 """Against an OpenID provider on loopback."""
 
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import jwt
 import pytest
 import requests
 from cryptography.hazmat.primitives.asymmetric import ec
-from django.contrib.auth.models import User
+from django.contrib.auth.models import Group, User
 from django.core.exceptions import ImproperlyConfigured, SuspiciousOperation
 from oidc_provider_mock import run_server_in_thread
 
 from leaderboard_site import provider_settings
 from scores.admin.sign_in import provider
+from stores import lanes
 from tests.admin.sign_in.support import CODE, LOGIN, PASSWORD, is_in, set_up, with_password
 from tests.admin.support import Staff
+from tests.support.api import eventually
 
 pytestmark = pytest.mark.only_on("sqlite")
 START = "/admin/login/sso/"
@@ -106,6 +110,47 @@ def test_a_login_that_goes_wrong_says_so(sign_on, stranger, settings, issuer):
     settings.OIDC_ISSUER = ""
     assert (stranger.get(START).status_code, START in stranger.get(LOGIN).text) == (404, False)
     assert not User.objects.exists()
+
+
+def test_staff_are_told_what_depends_on_the_provider(sign_on, admin, settings):
+    sign_on("1", groups=["old"])
+    assert "OIDC_ROLES names Gone, which is no group here" in admin.read("scores_auditentry_changelist")
+    viewers = Group.objects.get(name="Viewers").pk
+    assert "OIDC_ROLES gives" in admin.send("auth_group_change", viewers, name="Support")
+    assert "OIDC_ROLES gives" in admin.send("auth_group_delete", viewers)
+    assert is_in(sign_on("1", groups=["help"]))
+
+    browser = sign_on("1", groups=["ops"])
+    me, theirs = User.objects.order_by("pk").values_list("pk", flat=True)
+    assert "gets a new account at their next login" in admin.read("auth_user_delete", theirs)
+    assert "last superuser" not in admin.read("auth_user_delete", me)
+    issuer, settings.OIDC_ISSUER = settings.OIDC_ISSUER, ""
+    assert "1 Superuser Cannot log in" in admin.read("auth_user_changelist")
+    assert "last superuser" in admin.read("auth_user_delete", me)
+
+    settings.OIDC_ISSUER = issuer
+    assert "You have no access" in sign_on("1").reply.text
+    sign_on("1", groups=["help"])
+    assert not is_in(browser)
+
+
+def test_a_provider_that_hangs_does_not_hold_up_the_console(sign_on, admin, monkeypatch):
+    gave_up, waiting = threading.Event(), []
+
+    def hang():
+        waiting.append(1)
+        gave_up.wait(30)
+        raise requests.Timeout
+
+    monkeypatch.setattr(provider, "_announced", hang)
+    with ThreadPoolExecutor() as threads:
+        try:
+            replies = [threads.submit(Staff().get, START) for _ in range(2)]
+            eventually(lambda: waiting and len(waiting) + lanes.PROVIDER.waiting == 2)
+            assert is_in(admin)
+        finally:
+            gave_up.set()
+    assert [reply.result().url for reply in replies] == [LOGIN, LOGIN]
 
 
 def test_a_token_must_be_from_the_provider_for_this_login(sign_on, issuer, monkeypatch):
