@@ -17,7 +17,7 @@ from scores.actions.leagues import seating
 from scores.actions.publishing import leaders, range_check, schedule
 from scores.actions.setup import catalog_changes, purge
 from scores.actions.submit import refused_events
-from scores.actions.sync import mend_totals, recover, sweep
+from scores.actions.sync import mend_totals, recover, restore_ids, sweep
 from scores.actions.sync.busy_partitions import catch_up
 from scores.actions.sync.persist import GROUP_SIZE, persist
 from scores.actions.sync.share_catalog import is_unshared
@@ -82,6 +82,17 @@ def persist_partitions(*tags: str) -> None:
 @periodic("jobs", once_if(_stopped_partitions_in_use))
 def recover_partitions() -> None:
     recover.recover(_stopped_partitions_in_use(), TURN_SECONDS)
+
+
+def _boards_in_use_without_ids() -> set[tuple[int]]:
+    """Not while reads still wait for any other board's rebuild."""
+    found = restore_ids.lacking(partitions.tagged(partitions.tags_in_use()))
+    return {(each.board.id,) for each in found} if found and not _stopped_partitions_in_use() else set()
+
+
+@periodic("jobs", _boards_in_use_without_ids)
+def restore_recent_ids(board_pk: int) -> None:
+    restore_ids.restore(partitions.board_with_id(board_pk))
 
 
 @periodic("jobs", once_if(lambda: True))

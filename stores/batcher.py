@@ -3,6 +3,8 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
+from stores import loop
+
 MOST_BATCHERS = 1_000
 LONGEST_GATHER_SECONDS = 0.005
 
@@ -13,54 +15,71 @@ Answer = TypeVar("Answer")
 class _Batch(Generic[Item, Answer]):
     answer: Answer
 
-    def __init__(self) -> None:
+    def __init__(self, on_loop: bool) -> None:
         self.items: list[Item] = []
         self.failure: BaseException | None = None
-        self.filling, self.running = threading.Lock(), threading.Lock()
-        self.filling.acquire()
-        self.running.acquire()
+        self.event_type = loop.Event if on_loop else threading.Event
+        self.done = self.event_type()
+        self.full: loop.Event | threading.Event | None = None
+
+
+class _Line(Generic[Item, Answer]):
+    def __init__(self) -> None:
+        self.running: _Batch[Item, Answer] | None = None
+        self.next: _Batch[Item, Answer] | None = None
+        self.expected, self.patience = 0, 0.0
+        self.joining = threading.Lock()
 
 
 class Batcher(Generic[Item, Answer]):
-    """Threads that arrive while one call runs share the next, and each gets its answer or its exception."""
+    """Callers who arrive while one call runs share the next, and each gets its answer or its exception."""
 
     def __init__(self, run: Callable[[list[Item]], Answer], *, gathers: bool = False) -> None:
-        """A call that `gathers` first waits a moment for as many threads as were about during the last."""
+        """A call that `gathers` first waits a moment for as many callers as were about during the last."""
         self._run, self._gathers = run, gathers
-        self._expected, self._patience = 0, 0.0
-        self._next: _Batch[Item, Answer] | None = None
-        self._joining, self._turn = threading.Lock(), threading.Lock()
+        self._of_threads, self._of_loop = _Line[Item, Answer](), _Line[Item, Answer]()
 
     def __call__(self, item: Item) -> Answer:
-        with self._joining:
-            is_first = self._next is None
-            batch = self._next = self._next or _Batch()
+        line = self._of_loop if (on_loop := loop.is_on_loop()) else self._of_threads
+        with line.joining:
+            is_first = line.next is None
+            batch = line.next = line.next or _Batch(on_loop)
             batch.items.append(item)
-            if len(batch.items) == self._expected and batch.filling.locked():
-                batch.filling.release()
+            if batch.full and len(batch.items) >= line.expected:
+                batch.full.set()
         if is_first:
-            self._lead(batch)
-        with batch.running:
-            if batch.failure:
-                raise batch.failure
-            return batch.answer
+            self._await_turn(line, batch, on_loop)
+            self._lead(line, batch)
+        else:
+            batch.done.wait()
+        if batch.failure:
+            raise batch.failure
+        return batch.answer
 
-    def _lead(self, batch: _Batch[Item, Answer]) -> None:
+    def _await_turn(self, line: _Line[Item, Answer], batch: _Batch[Item, Answer], on_loop: bool) -> None:
+        if before := line.running:
+            before.done.wait()
+        elif on_loop:
+            loop.let_others_run()
+        with line.joining:
+            batch.full = batch.event_type() if len(batch.items) < line.expected else None
+        if batch.full:
+            batch.full.wait(line.patience)
+
+    def _lead(self, line: _Line[Item, Answer], batch: _Batch[Item, Answer]) -> None:
+        with line.joining:
+            line.running, line.next, line.expected = batch, None, 0
+        began = time.monotonic()
         try:
-            with self._turn:
-                if len(batch.items) < self._expected:
-                    batch.filling.acquire(timeout=self._patience)
-                with self._joining:
-                    self._next, self._expected = None, 0
-                began = time.monotonic()
-                batch.answer = self._run(batch.items)
-                if self._gathers:
-                    self._patience = min(time.monotonic() - began, LONGEST_GATHER_SECONDS)
-                    with self._joining:
-                        self._expected = len(batch.items) + (len(self._next.items) if self._next else 0)
+            batch.answer = self._run(batch.items)
         except BaseException as failure:
             batch.failure = failure
-        batch.running.release()
+        with line.joining:
+            line.running = None
+            if self._gathers and not batch.failure:
+                line.patience = min(time.monotonic() - began, LONGEST_GATHER_SECONDS)
+                line.expected = len(batch.items) + (len(line.next.items) if line.next else 0)
+        batch.done.set()
 
 
 class Batchers(Generic[Item, Answer]):

@@ -1,7 +1,7 @@
 """All the limits on how much a process does at once. Whatever is refused for load is refused here.
 
-Each kind of work has a lane, and waits only behind its own kind. A request arrives in LIVE or SITE. Before
-it waits for anything that may be slow, it steps aside, so that nothing slow can fill those two.
+Each kind of work on a thread has a lane, and waits only behind its own kind. It starts in LIVE or SITE.
+Before it waits for anything that may be slow, it steps aside, so that nothing slow can fill those.
 """
 
 import math
@@ -9,16 +9,24 @@ import sys
 import threading
 import time
 from collections import deque
-from contextlib import ContextDecorator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ContextDecorator, contextmanager
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 from django.conf import settings
 
+from stores import loop
 from stores.errors import Overloaded
 
 PAUSE_SECONDS = 0.1
 """Before a full line refuses, so that a caller who ignores Retry-After cannot keep the process busy."""
 USUAL_SWITCH_SECONDS, QUICK_SWITCH_SECONDS = sys.getswitchinterval(), 0.0005
 BUSY = "The service has too much of this work to do."
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Lane(ContextDecorator):
@@ -98,11 +106,14 @@ class BusyLane(Lane):
     __enter__, __exit__ = enter, leave
 
 
-# Under `serve`, each request is in one of these. Their bounds leave the server threads for LIVE.
+# Under `serve`, work that is not on the loop is in one of these. Their bounds leave threads for LIVE.
 LIVE = Lane(settings.LEADERBOARD_WEB_THREADS)
 SITE = BusyLane(2, most_waiting=256)
 ASIDE = BusyLane(256, most_waiting=0)
 DOWNLOADS = Lane(128, "Too many exports are being downloaded.", most_waiting=0)
+# Apart, so that no flood of pages can queue ahead of a score. A thread is started only when none is idle.
+API_THREADS = ThreadPoolExecutor(ASIDE.width + DOWNLOADS.width + 2 * LIVE.width)
+SITE_THREADS = ThreadPoolExecutor(SITE.width + int(SITE.most_waiting) + ASIDE.width + DOWNLOADS.width)
 
 # Side by side these would finish no sooner, and would take the interpreter from LIVE.
 BATCHES = Lane(
@@ -129,7 +140,49 @@ request = _Request()
 """This thread's, if the server has put it in a lane."""
 
 
+@contextmanager
+def starting_in(lane: Lane) -> Iterator[None]:
+    """Afterwards the thread leaves whichever lane it has moved to."""
+    lane.enter()
+    request.lane = lane
+    try:
+        yield
+    finally:
+        if last := request.lane:
+            request.lane = None
+            last.leave()
+
+
+def on_thread(work: Callable[P, T]) -> Callable[P, T]:
+    """For work that blocks. On the loop, its caller is parked meanwhile."""
+    in_lane = starting_in(LIVE)(work)
+
+    @wraps(work)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        if not loop.is_on_loop():
+            return work(*args, **kwargs)
+        return loop.wait(loop.on_thread(API_THREADS, lambda: in_lane(*args, **kwargs)))
+
+    return call
+
+
+def on_thread_if_need_be(work: Callable[P, T]) -> Callable[P, T]:
+    """For work that seldom blocks, and can be begun again when it is about to."""
+    again = on_thread(work)
+
+    @wraps(work)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return work(*args, **kwargs)
+        except loop.NeedsThread:
+            pass
+        return again(*args, **kwargs)
+
+    return call
+
+
 def step_aside() -> None:
+    loop.require_thread()
     if request.lane in (LIVE, SITE):
         move_to(ASIDE)
 

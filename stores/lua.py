@@ -4,6 +4,8 @@ import hashlib
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,12 +19,17 @@ from redis.exceptions import (
     TryAgainError,
 )
 
+from stores import loop
+from stores.batcher import Batchers
+from stores.bulk import chunks_by_weight
 from stores.errors import Damaged, MustWait, Unavailable
 from stores.redis import ERRORS, IS_CLUSTER, Command, Node, exchange_with_each, node_of, refresh_slots
 
 logger = logging.getLogger(__name__)
 
 PRELUDE = Path(__file__).with_name("prelude.lua")
+PIPELINE_CALLS = 64
+"""Of several requests. Redis answers none before it has run many, and that must not look like an outage."""
 FAULT = "FAULT "
 """Starts the error of a script that failed on its own keys: see prelude.lua."""
 
@@ -60,6 +67,12 @@ class Script:
 
     def try_all(self, calls: Sequence[Call]) -> list[Any]:
         """With an Unavailable in the place of each call that failed."""
+        if calls and loop.is_on_loop():
+            # A node of a cluster may hang while the others work.
+            _send_with_others(calls[0].prefix if IS_CLUSTER else "", order := _Order(self, calls))
+            if isinstance(order.outcome, Exception):
+                raise order.outcome
+            return order.outcome
         if len(calls) == 1:  # as for most requests, which are spared the sorting by node
             replies = [self._send_one(*calls[0])]
             if not isinstance(replies[0], Exception):
@@ -116,6 +129,38 @@ class Script:
         ):
             raise node.breaker.refusal()
         return node
+
+
+class _Order:
+    outcome: list[Any] | Exception
+
+    def __init__(self, script: Script, calls: Sequence[Call]) -> None:
+        self.script, self.calls = script, calls
+
+
+def _send_together(orders: list[_Order]) -> None:
+    """The calls of all the requests that wait on the loop, in a pipeline for each script."""
+    by_script = defaultdict(list)
+    for order in orders:
+        by_script[order.script].append((order, len(order.calls)))
+    for script, weighed in by_script.items():
+        for some in chunks_by_weight(weighed, PIPELINE_CALLS):
+            try:
+                replies = iter(script.try_all([call for order in some for call in order.calls]))
+                for order in some:
+                    order.outcome = list(islice(replies, len(order.calls)))
+            except Exception as fault:  # not of Redis, so of one caller's arguments
+                for order in some:
+                    order.outcome = fault
+                    if len(some) > 1:
+                        _send_together([order])
+
+
+# Threads of their own, which wait for nothing but Redis.
+_senders = ThreadPoolExecutor(64)
+_send_with_others = Batchers[_Order, None](
+    lambda orders: loop.wait(loop.on_thread(_senders, _send_together, orders))
+)
 
 
 def _keys(prefix: str) -> tuple[Any, ...]:

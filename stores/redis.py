@@ -21,6 +21,7 @@ from redis.exceptions import (
     ResponseError,
 )
 
+from stores import loop
 from stores.breaker import Breaker
 from stores.errors import Damaged, Outage, Unavailable
 from stores.outages import none_in_outage
@@ -68,6 +69,7 @@ class Node:
     def guarded(self) -> Iterator[None]:
         if self.breaker.is_open:
             raise self.breaker.refusal()
+        loop.require_thread()
         try:
             yield
         except ERRORS as error:
@@ -98,6 +100,7 @@ class Node:
 
     def send(self, commands: Sequence[Command]) -> tuple[Any, int]:
         """Returns what `receive` needs."""
+        loop.require_thread()
         current = self._generation
         try:
             connection, generation = self._idle.pop()

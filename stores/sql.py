@@ -24,7 +24,7 @@ from django.db import (
     transaction,
 )
 
-from stores import lanes
+from stores import lanes, loop
 from stores.breaker import Breaker
 from stores.errors import Overloaded, Unavailable
 from stores.sql_pool import Pool, new_connection
@@ -146,6 +146,7 @@ def for_a_page() -> Iterator[None]:
 
 def _has_a_connection() -> bool:
     """A thread that has one keeps it, so no thread waits for one while it holds another."""
+    loop.require_thread()
     return getattr(_thread, "has_borrowed", False) or connections[DEFAULT_DB_ALIAS].in_atomic_block
 
 
@@ -160,11 +161,11 @@ def _turn_in(lane: lanes.Lane) -> AbstractContextManager[None]:
 def _borrow(pool: Pool, *, always_ping: bool) -> Iterator[None]:
     if breaker.is_open:
         raise breaker.refusal()
-    usual = connections[DEFAULT_DB_ALIAS]
     try:
         if _has_a_connection():
             yield
             return
+        usual = connections[DEFAULT_DB_ALIAS]
         with pool.lend(always_ping=always_ping) as lent:
             connections[DEFAULT_DB_ALIAS], _thread.has_borrowed = lent, True
             try:

@@ -13,26 +13,22 @@ def in_lanes(application: WSGIApplication) -> WSGIApplication:
     def in_turn(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         lane = lanes.LIVE if environ["PATH_INFO"].startswith(API_PATHS) else lanes.SITE
         try:
-            lane.enter()
+            with lanes.starting_in(lane):
+                reply = application(environ, start_response)
+                if lanes.request.lane is lanes.DOWNLOADS and not isinstance(reply, list):
+                    reply, lanes.request.lane = _Download(reply), None
+                return reply
         except Overloaded as refusal:
             start_response("503 Service Unavailable", [("Content-Type", "text/plain"), ("Retry-After", "5")])
             return [f"{refusal}\n".encode()]
-        lanes.request.lane = lane
-        try:
-            reply = application(environ, start_response)
-            if lanes.request.lane is lanes.DOWNLOADS and not isinstance(reply, list):
-                reply, lanes.request.lane = _Download(reply), None
-            return reply
-        finally:
-            if last := lanes.request.lane:
-                lanes.request.lane = None
-                last.leave()
 
     return in_turn
 
 
 class _Download:
     """Keeps its place until it is closed, since it keeps one of the server's threads as long."""
+
+    streaming = True
 
     def __init__(self, reply: Any) -> None:
         self._reply = reply

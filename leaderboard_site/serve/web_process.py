@@ -11,8 +11,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from errno import EADDRINUSE
 
-from django.conf import settings
-
 from leaderboard_site.serve.errors import CannotServe
 from leaderboard_site.serve.supervisor import Child
 from leaderboard_site.serve.worker_processes import python_child
@@ -72,7 +70,7 @@ def metrics_folder() -> tempfile.TemporaryDirectory[str]:
 
 def child(address: Address, workers: int, metrics: str) -> Child:
     _allow_many_connections()
-    arguments = [address.ip, str(address.port), str(workers), str(settings.LEADERBOARD_WEB_THREADS)]
+    arguments = [address.ip, str(address.port), str(workers)]
     return python_child(
         "web", "leaderboard_site.serve.web_server", arguments, PROMETHEUS_MULTIPROC_DIR=metrics
     )

@@ -2,12 +2,12 @@
 
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from multiprocessing.connection import Connection
-from wsgiref.types import WSGIApplication
 
 from granian import Granian
-from granian.constants import HTTPModes, Interfaces, RuntimeModes
+from granian.constants import HTTPModes, Interfaces, Loops, RuntimeModes
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
@@ -16,22 +16,18 @@ from leaderboard_site.serve.cores import keep_to_one_core
 
 # Granian's backpressure counts open connections, idle ones too.
 CONNECTIONS_PER_WORKER = 8192
-# Most only wait, for a body or in a lane. This is more than all the bodies and the bounded lanes can take.
-THREADS_PER_WORKER = 1280
-IDLE_THREAD_SECONDS = 10
 # Longer than a load balancer's usual 60, or it would send requests into connections that are closing.
 IDLE_CONNECTION_SECONDS = 75
 
 
-def serve(ip: str, port: int, workers: int, turns: int) -> None:
+def serve(ip: str, port: int, workers: int) -> None:
     server = Granian(
         "leaderboard_site.wsgi:application",
         address=ip,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
         workers=workers,
-        blocking_threads=THREADS_PER_WORKER + turns,
-        blocking_threads_idle_timeout=IDLE_THREAD_SECONDS,
+        loop=Loops.uvloop,
         runtime_mode=RuntimeModes.st,  # an eighth faster than the default, on short requests
         http=HTTPModes.http1,  # or a connection that never says which version it speaks has no time limit
         http1_settings=HTTP1Settings(header_read_timeout=IDLE_CONNECTION_SECONDS * 1000),
@@ -47,17 +43,16 @@ def serve(ip: str, port: int, workers: int, turns: int) -> None:
     server.serve(target_loader=partial(_load_in_worker, pipe, workers), wrap_loader=False)
 
 
-def _load_in_worker(pipe: Connection, workers: int) -> WSGIApplication:
+def _load_in_worker(pipe: Connection, workers: int) -> Callable:
     keep_to_one_core(workers, os.path.join(os.environ["PROMETHEUS_MULTIPROC_DIR"], "cores"))
     heartbeat.start(os.dup(pipe.fileno()))
 
     from leaderboard_site.wsgi import application  # noqa: I001 - first, since it sets Django up
-    from leaderboard_site.serve.request_bodies import with_whole_bodies
-    from leaderboard_site.serve.concurrency import in_lanes
+    from leaderboard_site.serve.event_loop import on_event_loop
     from stores.redis import watch_in_background
 
     watch_in_background()
-    return with_whole_bodies(in_lanes(application))
+    return on_event_loop(application)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response
 from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
+from rest_framework.settings import api_settings
 from rest_framework.views import APIView
 
 from scores.api import refused
@@ -25,7 +26,7 @@ from scores.rules.api.access import KeyAccess, Scope, TokenAccess
 from scores.rules.api.fields import Input
 from scores.rules.api.refusals import BoardReplaced, Code, Refusal
 from scores.rules.boards.board_rules import BoardRules
-from stores import lanes, sql
+from stores import lanes, loop, sql
 from stores.errors import MustWait
 
 PUBLIC_CACHE_SECONDS = 2
@@ -63,6 +64,8 @@ class Operation:
     """Ends the description, for what a docstring cannot compute."""
     uses_sql: bool = True
     """Off for the routes that go on working without it."""
+    on_loop: bool = False
+    """It starts on the event loop, where nothing may block: see stores/loop.py."""
     may_be_public: bool = False
     for_own_player: bool = False
     """A token may call it for its own `user_id`."""
@@ -83,14 +86,18 @@ class Operation:
             self.body = unparsed[1]
         parse_body = _require_object if unparsed else self.body and self.body.parse
         usual_status = next(iter(self.statuses))
-        run = (
-            sql.long_timeout()(ApiView.run_on_newest_board) if self.uses_sql else ApiView.run_on_newest_board
-        )
+        run: Callable[..., Any] = ApiView.run_on_newest_board
+        if self.uses_sql:
+            run = sql.long_timeout()(run)
+        elif self.scope is Scope.READ:  # which can always be begun again
+            run = lanes.on_thread_if_need_be(run)
 
         @wraps(method)
         def handler(
             view: "ApiView", request: Request, slug: str | None = None, **inputs: Any
         ) -> HttpResponseBase | PlainJson:
+            if not self.on_loop:
+                loop.require_thread()
             if inputs:
                 PathIds.parse(inputs)
             if self.scope:  # probes ignore their query string
@@ -99,6 +106,7 @@ class Operation:
                     inputs["query"] = query
             if parse_body:
                 inputs["body"] = parse_body(read_json(request.META, request))
+            loop.never_begin_again()
             reply = run(view, method, inputs)
             if isinstance(reply, HttpResponseBase):
                 return reply
@@ -111,7 +119,9 @@ class Operation:
         return self.lane(handler) if self.lane else handler
 
 
-ranking_read = partial(Operation, tag="Rankings", scope=Scope.READ, uses_sql=False, may_be_public=True)
+ranking_read = partial(
+    Operation, tag="Rankings", scope=Scope.READ, uses_sql=False, on_loop=True, may_be_public=True
+)
 
 
 def _require_object(content: Any) -> dict[str, Any]:
@@ -128,6 +138,13 @@ def _parse_query(shape: type[Input], query_string: str) -> Input:
 @cache
 def _built_once(*policies: Any) -> list[Any]:
     return [policy() for policy in policies]
+
+
+@cache
+def _has_only_our_classes() -> bool:
+    """An operator's own may block."""
+    used = *ApiView.authentication_classes, *ApiView.permission_classes, *ApiView.throttle_classes
+    return all(each.__module__.startswith("scores.") for each in (*used, api_settings.EXCEPTION_HANDLER))
 
 
 class ApiView(APIView):
@@ -182,6 +199,8 @@ class ApiView(APIView):
         self.operation = operation
         if operation.uses_sql or operation.lane:
             lanes.step_aside()
+        elif not (operation.on_loop and _has_only_our_classes()):
+            loop.require_thread()  # before a throttle has counted the request
         self.perform_authentication(request)
         self.check_permissions(request)
         self.check_throttles(request)

@@ -55,6 +55,7 @@ class Scores(ApiView):
         ],
         example={"user_id": "mary1934", "points": 1, "name": "Mary"},
         uses_sql=False,
+        on_loop=True,
     )
     def post(self, query: inputs.SubmitQuery, body: Submission) -> replies.SubmitReply:
         """Submit a score.
@@ -93,7 +94,7 @@ class PlayerScore(ApiView):
 
         One player's rank, and their neighbours.
         """
-        read = rankings.player if query.exact else inexact.player
+        read = rankings.shared_player if query.exact else inexact.player
         found = read(self.selection(query), user_id, query.around)
         if query.results:
             found.results = results.of_player(self.board, found, found.user_id)

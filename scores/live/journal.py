@@ -68,17 +68,21 @@ def submit(
     rank: bool,
     only_if_durable: bool,
     continues: bool = False,
+    asked: bool = False,
     banned: Collection[str] = (),
     held: Collection[str] = (),
 ) -> list[Submitted | None]:
     """None for each partition that is out of reach, not ready, full, or not durable when it has to be.
 
-    A journal that had room for the start of a batch also takes what `continues` it.
+    A journal that had room for the start of a batch also takes what `continues` it. One that has not got its
+    recent ids back takes events only if the ledger has been `asked` about them.
     On a cluster, the script cannot see who is `banned`. Events with a `held` digest are not ranked yet.
     """
     options: dict[str, Any] = {"rank": rank, "only_if_durable": only_if_durable, **_BESIDE_BOARDS}
     if continues:
         options["continues"] = True
+    if asked:
+        options["asked"] = True
     if banned:
         options["banned"] = dict.fromkeys(banned, True)
     if held:

@@ -5,7 +5,7 @@ that its own digest picks, where a second player's use of it is bound to meet th
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import msgpack
 
@@ -23,10 +23,10 @@ def recall(board: BoardRules, events: Sequence[JournalEvent]) -> list[EventFinge
     return _visit(board, [(board.partition_of(event.user_id).number, event.digest) for event in events])
 
 
-def claim(board: BoardRules, events: Sequence[JournalEvent]) -> list[EventFingerprint | None]:
-    """Each id's earlier claim, if it has one."""
+def claim(board: BoardRules, events: Sequence[JournalEvent], *, asked: bool) -> list[EventFingerprint | None]:
+    """Each id's earlier claim, if it has one. Just after a rebuild, the ledger must have been `asked`."""
     slots = [claim_slot(board, event.digest) for event in events]
-    return _visit(board, slots, [EventFingerprint.of(event) for event in events])
+    return _visit(board, slots, [EventFingerprint.of(event) for event in events], asked=asked)
 
 
 def release(board: BoardRules, events: Sequence[JournalEvent]) -> None:
@@ -35,6 +35,12 @@ def release(board: BoardRules, events: Sequence[JournalEvent]) -> None:
 
 def restore(board: BoardRules, first_uses: dict[Slot, EventFingerprint]) -> None:
     _visit(board, list(first_uses), list(first_uses.values()))
+
+
+def mark_restored(epochs: Mapping[Partition, int]) -> None:
+    scripts.IDS_RESTORED.run_all(
+        [scripts.call(partition, epoch=epoch) for partition, epoch in epochs.items()]
+    )
 
 
 def claim_slot(board: BoardRules, digest: str) -> Slot:
@@ -46,6 +52,7 @@ def _visit(
     slots: Sequence[Slot],
     first_uses: Sequence[EventFingerprint] = (),
     forget: bool = False,
+    asked: bool = True,
 ) -> list[EventFingerprint | None]:
     indexes = defaultdict(list)
     for index, (number, _) in enumerate(slots):
@@ -56,11 +63,14 @@ def _visit(
             digests=[slots[index][1] for index in share],
             first_uses=[first_uses[index] for index in share] if first_uses else None,
             forget=forget,
+            asked=asked,
         )
         for number, share in indexes.items()
     ]
     found: list[EventFingerprint | None] = [None] * len(slots)
     for share, reply in zip(indexes.values(), scripts.RECENT_IDS.run_all(calls), strict=True):
+        if reply == 0:
+            raise scripts.NotReady(Partition(board, slots[share[0]][0]))
         for index, first_use in zip(share, _decode(reply) if reply else (), strict=False):
             found[index] = first_use if isinstance(first_use, EventFingerprint) else None
     return found

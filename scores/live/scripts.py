@@ -44,6 +44,7 @@ COUNT_READ = Script(LUA / "write/count_read.lua")
 
 BEGIN_REBUILD = Script(PARTITION, LUA / "lifecycle/begin_rebuild.lua")
 MARK_READY = Script(PARTITION, LUA / "lifecycle/mark_ready.lua")
+IDS_RESTORED = Script(PARTITION, LUA / "lifecycle/ids_restored.lua")
 MARK_NOT_READY = Script(PARTITION, LUA / "lifecycle/mark_not_ready.lua", frees_memory=True)
 REFUSE_EVENTS_BEFORE = Script(PARTITION, LUA / "lifecycle/refuse_events_before.lua", frees_memory=True)
 HOLD_READS = Script(PARTITION, LUA / "lifecycle/hold_reads.lua", frees_memory=True)

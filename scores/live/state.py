@@ -8,6 +8,7 @@ from msgspec import Struct, msgpack
 
 from scores.live import busy, scripts
 from scores.live.durability import Durability, assess
+from scores.rules import limits
 from scores.rules.boards.board_rules import BoardRules, Partition
 from scores.rules.windows.times import Micros
 from stores import bulk
@@ -32,6 +33,7 @@ class State(Struct, frozen=True, kw_only=True):
     limit: int = 0
     memory_limit: int = 0
     pruned_before: Micros = 0
+    lacks_ids_until: Micros = 0
     damage: str | None = None
     journal_is_full: bool
     backlog: int
@@ -114,7 +116,11 @@ class Start(NamedTuple):
 
 def begin_rebuild(starts: Mapping[Partition, Start]) -> list[Partition]:
     """Those that began."""
-    questions = {partition: start._asdict() for partition, start in starts.items()}
+    recent = limits.RECENT + 2 * limits.CLOCK_SKEW
+    questions = {
+        partition: start._asdict() | {"lacks_ids_until": start.head + recent}
+        for partition, start in starts.items()
+    }
     return scripts.run_until_done(scripts.BEGIN_REBUILD, questions)
 
 

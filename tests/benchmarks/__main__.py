@@ -57,6 +57,7 @@ benchmarks.choices["players"].add_argument("--idle-boards", type=int, default=50
 for option, default in (("--seconds", 3), ("--tracks", 500), ("--days-played", 5), ("--boards", 1_000)):
     benchmarks.choices["combined"].add_argument(option, type=int, default=default)
 benchmarks.choices["speed"].add_argument("--ack", choices=["journal", "ledger"], default="journal")
+benchmarks.choices["speed"].add_argument("--connections", type=int, nargs="+", default=[16, 128])
 
 options = vars(parser.parse_args())
 choose_database(options.pop("database"))

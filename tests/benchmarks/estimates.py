@@ -14,19 +14,19 @@ def run(players, seconds, rounds):
             stack.add_events(f"seq_1_to_{players}", player="seq", board=slug, points=points, partitions=16)
         stack.rebuild_from_nothing(POINTS)
         stack.wait_until_idle()
-        print(
-            "| Scores | Exact, a second | Inexact, a second | Scripts for each | Greatest error, in points |"
-        )
-        print("|---|--:|--:|--:|--:|")
+        print("| Scores | Exact, a second | With 128 connections | Inexact | Scripts for each | ", end="")
+        print("Greatest error, in points |\n|---|--:|--:|--:|--:|--:|")
         for slug in POINTS:
-            exact = max(stack.load("rank", seconds, board=slug).rate for _ in range(rounds))
+            exact, crowded = (
+                max(stack.load("rank", seconds, connections, board=slug).rate for _ in range(rounds))
+                for connections in (16, 128)
+            )
             stack.redis.client.config_resetstat()
             runs = [stack.load("estimate", seconds, board=slug) for _ in range(rounds)]
             scripts = stack.redis.client.info("commandstats")["cmdstat_evalsha"]["calls"]
             each, inexact = scripts / sum(run.right for run in runs), max(run.rate for run in runs)
-            print(
-                f"| {slug} | {exact:,.0f} | {inexact:,.0f} | {each:.2f} | {greatest_error(stack, slug):.2f} |"
-            )
+            error = greatest_error(stack, slug)
+            print(f"| {slug} | {exact:,.0f} | {crowded:,.0f} | {inexact:,.0f} | {each:.2f} | {error:.2f} |")
 
 
 def greatest_error(stack, slug):

@@ -23,7 +23,7 @@ def test_a_call_gathers_as_many_as_were_about_during_the_last(monkeypatch):
         first = threads.submit(share, "a")
         running.wait(10)
         others = [threads.submit(share, item) for item in "bc"]
-        while not (share._next and len(share._next.items) == 2):
+        while not (share._of_threads.next and len(share._of_threads.next.items) == 2):
             others_wait.wait(0.01)
         others_wait.set()
         assert first.result() == ["a"]

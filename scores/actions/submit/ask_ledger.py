@@ -8,7 +8,7 @@ from scores.actions.sync.checkpoints import is_any_locked
 from scores.actions.sync.persist import persist, try_to_persist
 from scores.ledger import duplicates
 from scores.rules.scoring.events import EventFingerprint
-from stores import sql
+from stores import loop, sql
 from stores.batcher import Batcher
 from stores.errors import Overloaded
 from stores.outages import skipped_in_outage
@@ -35,6 +35,7 @@ def await_confirmation(results: Sequence[Result]) -> None:
     """
     deadline, pause = time.monotonic() + PATIENCE_SECONDS, FIRST_PAUSE_SECONDS
     while waiting := _waiting(results):
+        loop.require_thread()
         if pause >= SHARED_PAUSE_SECONDS and _persist_unless_locked(waiting):
             for lost in _waiting(waiting):
                 lost.status = lost.position = lost.before = lost.after = None

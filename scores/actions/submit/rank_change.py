@@ -8,6 +8,7 @@ from scores.queries.ranks.rankings import add_names
 from scores.rules.boards.board_rules import BoardRules, RankingId
 from scores.rules.scoring.numbers import Number
 from scores.rules.scoring.rankings import Row
+from stores import lanes
 from stores.errors import Unavailable
 
 
@@ -19,6 +20,7 @@ class RankChange(Struct, gc=False):
     overtaken: list[Row] = []
 
 
+@lanes.on_thread_if_need_be
 def rank_change(board: BoardRules, result: Result, overtaken: int = 0) -> RankChange:
     """`overtaken` is how many rows to list. What Redis cannot tell stays empty."""
     before, after, change = result.before, result.after, RankChange()

@@ -25,7 +25,7 @@ from scores.rules.scoring.events import (
     validate_event,
 )
 from scores.rules.windows.times import SECOND, Micros
-from stores import clock, sql
+from stores import clock, lanes, sql
 from stores.batcher import Batchers
 from stores.outages import none_in_outage, skipped_in_outage
 from stores.redis import IS_CLUSTER
@@ -35,7 +35,7 @@ def submit(board: BoardRules, submission: Submission) -> Result:
     """With the player's places around the event. Those that wait for one partition are offered together."""
     result = _begin(board, submission, clock.now())
     if result.refusal:
-        _offer([result], singles=True)
+        _offer_singles([result])
     else:
         # So that nobody shares a failure, or a wait for SQL, that they would not have met alone.
         group = board.uid, board.partition_number(submission.user_id), result.may_be_old_retry
@@ -82,17 +82,27 @@ def _offer(results: list[Result], *, singles: bool) -> None:
         for board, share in by_board(_unsettled(objected)).items():
             _reject_unless_retried(board, share)
 
-    to_journal.offer(_unsettled(results), singles=singles)
-    if turned_away := [result for result in results if result.is_for_merged_id]:
-        merged.redirect(turned_away)
-        to_journal.offer(turned_away, singles=singles)
+    if refused := _to_journal(_unsettled(results), singles, asked=False):
+        _ask_ledger(refused)  # which is all that a partition wants just after a rebuild
+        _to_journal(_unsettled(refused), singles, asked=True)
     _try_to_confirm(results)  # an outage is for those who need the ledger to meet
 
 
+def _to_journal(results: list[Result], singles: bool, *, asked: bool) -> list[Result]:
+    """Returns those that Redis would not take."""
+    to_journal.offer(results, singles=singles, asked=asked)
+    if turned_away := [result for result in results if result.is_for_merged_id]:
+        merged.redirect(turned_away)
+        to_journal.offer(turned_away, singles=singles, asked=asked)
+    return _unsettled(results)
+
+
 _try_to_confirm = skipped_in_outage(ask_ledger.confirm)
-_offer_together = Batchers(partial(_offer, singles=True), gathers=True)
+_offer_singles = lanes.on_thread(partial(_offer, singles=True))
+_offer_together = Batchers(_offer_singles, gathers=True)
 
 
+@lanes.on_thread_if_need_be
 def _finish(results: list[Result]) -> None:
     """For the events of one request, so that no other meets its failure or waits in line behind it."""
     ask_ledger.await_confirmation(results)

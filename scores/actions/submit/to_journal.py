@@ -25,11 +25,15 @@ SLOW_DOWN_FROM_BACKLOG = 25_000
 DELAY_SECONDS_PER_EVENT = 1 / 20_000
 
 
-def offer(results: list[Result], *, singles: bool) -> None:
-    """`singles` also get their places."""
+def offer(results: list[Result], *, singles: bool, asked: bool) -> None:
+    """`singles` also get their places. `asked` says that the ledger has none of their ids."""
     boards, shares = by_board(results), dict[Partition, list[Result]]()
     for board, share in boards.items():
-        shares |= _claim_ids_and_split(board, share) if board.partitions > 1 else {Partition(board, 0): share}
+        shares |= (
+            _claim_ids_and_split(board, share, asked)
+            if board.partitions > 1
+            else {Partition(board, 0): share}
+        )
     # What could not be acknowledged had better not be counted either.
     only_if_durable = sql.breaker.is_open or sql.write_breaker.is_open
     banned = _banned_among({result.event.user_id for result in results}) if IS_CLUSTER and results else None
@@ -44,6 +48,7 @@ def offer(results: list[Result], *, singles: bool) -> None:
             rank=singles,
             only_if_durable=only_if_durable,
             continues=number > 0,
+            asked=asked,
             banned=banned or (),
             held=held,
         )
@@ -101,10 +106,12 @@ def _list_as_busy(receipts: dict[Partition, list[Submitted]]) -> None:
     )
 
 
-def _claim_ids_and_split(board: BoardRules, results: Sequence[Result]) -> dict[Partition, list[Result]]:
+def _claim_ids_and_split(
+    board: BoardRules, results: Sequence[Result], asked: bool
+) -> dict[Partition, list[Result]]:
     """If an id cannot be claimed, no event gets a share, and the ledger decides on them all."""
     shares = defaultdict(list)
-    claims = none_in_outage(recent_ids.claim)(board, [result.event for result in results]) or ()
+    claims = none_in_outage(recent_ids.claim)(board, [result.event for result in results], asked=asked) or ()
     for result, claim in zip(results, claims, strict=False):
         if not (claim and result.reject_if_in_conflict(claim)):
             shares[result.partition].append(result)

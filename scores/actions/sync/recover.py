@@ -16,16 +16,14 @@ from scores.actions.sync.persist import GROUP_SIZE, persist, try_to_persist
 from scores.actions.sync.repair import repair_marked_players
 from scores.actions.sync.share_catalog import share_catalog
 from scores.background import leases
-from scores.ledger import damage, duplicates, history, pruning
-from scores.live import recent_ids, state
+from scores.ledger import damage, history, pruning
+from scores.live import state
 from scores.models import RepairMark, Window
 from scores.queries.boards import partitions as queries
-from scores.rules import limits
 from scores.rules.api.refusals import BoardReplaced
 from scores.rules.boards.board_rules import Partition
 from scores.rules.progress import Progress, no_progress
-from scores.rules.scoring.events import EventFingerprint
-from stores import bulk, clock
+from stores import bulk
 from stores.outages import skipped_in_outage
 
 logger = logging.getLogger(__name__)
@@ -166,17 +164,6 @@ def _build_from_nothing(partition: Partition, live_epoch: int, progress: Progres
     epoch = _begin_epochs({partition: head})[partition]
     free_published_windows(partition)
     rebuild_scan.from_nothing(partition, epoch, progress)
-    for chunk in bulk.chunks(_recent_ids(partition), 2_000):
-        recent_ids.restore(partition.board, dict(chunk))
     if head:
         logger.warning("Rebuilt %s in %.1f seconds.", partition, time.monotonic() - began)
     return epoch
-
-
-def _recent_ids(partition: Partition) -> Iterator[tuple[recent_ids.Slot, EventFingerprint]]:
-    board = partition.board
-    for digest, number, first_use in duplicates.recent(board, clock.now() - limits.RECENT):
-        if number == partition.number:
-            yield (number, digest), first_use
-        if board.partitions > 1 and (claim := recent_ids.claim_slot(board, digest))[0] == partition.number:
-            yield claim, first_use

@@ -16,7 +16,7 @@ from scores.models.boards import stored_rules
 from scores.rules.api.access import KeyAccess, Scope, key_digest, key_id
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.boards.board_rules import BoardRules
-from stores import bulk, sql
+from stores import bulk, lanes, sql
 from stores.batcher import shared_by_equal_callers
 from stores.errors import Damaged, Outage, Unavailable
 from stores.outages import none_in_outage
@@ -51,6 +51,7 @@ def recheck() -> Edition:
     return _newest_in_turn()
 
 
+@lanes.on_thread
 @shared_by_equal_callers
 def _newest_in_turn() -> Edition:
     time.sleep(max(_asked_sql_at + SQL_INTERVAL_SECONDS - time.monotonic(), 0))
@@ -113,6 +114,7 @@ def undamaged(slugs: Collection[str]) -> dict[str, BoardRules]:
         )
 
 
+@lanes.on_thread_if_need_be
 def outdated(known: Collection[BoardRules]) -> list[BoardRules]:
     """Those that have been changed or deleted since they were looked up."""
     latest = _find({each.slug for each in known}, recheck().revision)
@@ -201,6 +203,7 @@ def _slugs(revision: int) -> list[str]:
         return sorted(Board.objects.values_list("slug", flat=True))
 
 
+@lanes.on_thread
 @none_in_outage
 def _from_sql() -> Edition:
     with sql.short_timeout():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import methodcaller
 from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Subquery
@@ -33,8 +34,11 @@ from scores.rules.scoring.rankings import Histogram, RankedRows, Row
 from scores.rules.scoring.ties import Ranker, top_percent
 from scores.rules.windows.times import optional_text
 from stores import bulk, clock, lanes, sql
-from stores.batcher import shared_by_equal_callers
+from stores.batcher import Batchers, shared_by_equal_callers
 from stores.outages import none_in_outage
+
+SHARED_RANKS = 200
+"""In one script, which holds Redis for about a millisecond."""
 
 Found = TypeVar("Found", RankedRows, Histogram)
 
@@ -73,12 +77,15 @@ def shared_page(selection: Selection, limit: int, offset: int, cursor: str | Non
     """Requests that want the same page at once share one read, which begins after they have all asked."""
     if cursor is not None:  # which has a window of its own
         return page(selection, limit, offset, cursor)
-    if selection.version or selection.compare or not _is_open(selection.board, selection.window):
+    if not _needs_only_redis(selection):
         lanes.step_aside()  # it may wait for another's read of SQL
     return _shared_page(selection, limit, offset)
 
 
-def _is_open(board: BoardRules, window: str) -> bool:
+def _needs_only_redis(selection: Selection) -> bool:
+    board, window = selection.board, selection.window
+    if selection.version or selection.compare:
+        return False
     if window == "current" and not board.ends_at:
         return True
     return (now := clock.now()) < board.closes_at(board.find_span(window, now))
@@ -150,6 +157,26 @@ def player(
     counted = "results" if board.sources else "events"
     cause = f"has {events:,} of the {needed:,} {counted} needed to rank in window {header.window}"
     raise Refusal(Code.NOT_RANKED, cause, "user_id", events=events, score=score)
+
+
+def shared_player(selection: Selection, user_id: str, around: int | None) -> PlayerScore:
+    """Requests for a rank alone share one lookup, which begins after they have all asked."""
+    # A dense rank does not tell how many players are ahead.
+    can_share = around is None and selection.board.ties != "dense" and _needs_only_redis(selection)
+    if can_share and (found := _live_rows(selection, (selection, user_id)).get(user_id)):
+        header, row = found
+        return PlayerScore(**header, **asdict(row), top_percent=top_percent(row.rank - 1, header["total"]))
+    return player(selection, user_id, around)
+
+
+@Batchers
+def _live_rows(wanted: list[tuple[Selection, str]]) -> dict[str, tuple[dict[str, Any], Row]]:
+    rows: dict[str, tuple[dict[str, Any], Row]] = {}
+    for user_ids in bulk.chunks({user_id for _, user_id in wanted}, SHARED_RANKS):
+        header, found = read(wanted[0][0], methodcaller("lookup", user_ids))
+        fields = asdict(header)
+        rows |= {row.user_id: (fields, row) for row in found.rows if not header.version}
+    return rows
 
 
 def lookup(selection: Selection, user_ids: Sequence[str]) -> Group:

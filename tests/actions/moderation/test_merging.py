@@ -354,7 +354,9 @@ def test_merges_that_wait_share_an_amendment_and_each_gets_its_own_answer(api, m
         for at, (caller, pair) in enumerate(zip(callers, pairs, strict=True)):
             replies.append(threads.submit(merge, caller, *pair, reason=f"reason {at}"))
             eventually(
-                lambda at=at: persisted and at == len(getattr(merging._try_with_others._next, "items", ()))
+                lambda at=at: (
+                    persisted and at == len(getattr(merging._try_with_others._of_threads.next, "items", ()))
+                )
             )
         go_on.set()
 

@@ -26,7 +26,7 @@ def send_together(api, monkeypatch):
     """Holds one write in Redis until these wait behind it, in order. Gives the replies and scripts' sizes."""
 
     def waiting():
-        batches = [each._next for each in submit._offer_together._by_key.values()]
+        batches = [each._of_threads.next for each in submit._offer_together._by_key.values()]
         return sum(len(batch.items) for batch in batches if batch)
 
     def send(*events, first_status=201):

@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 from django.db import connection
 
+from players import profiles
 from scores.actions.submit.submit import submit
 from scores.actions.sync import rebuild
 from scores.actions.sync.checkpoints import LedgerBehind, locked
@@ -13,7 +14,7 @@ from scores.actions.sync.persist import persist
 from scores.actions.sync.recover import recover
 from scores.actions.sync.repair import repair, repair_chunk
 from scores.ledger import append, player_scores
-from scores.live import journal, recent_ids, repairs, state
+from scores.live import journal, repairs, state
 from scores.live.scripts import NotReady
 from scores.rules.scoring.events import JournalEvent, Submission
 from stores import clock, redis
@@ -167,7 +168,7 @@ def test_a_rebuild_does_not_declare_its_successors_work_ready(api, work, redis_s
         )
 
     redis_server.client.flushall()
-    before_next(monkeypatch, recent_ids, "restore", another_starts_from_nothing)
+    before_next(monkeypatch, profiles, "refresh_stale", another_starts_from_nothing)
 
     with suppress(NotReady):
         recover([partition])

@@ -27,6 +27,7 @@
 --   token       counts repairs
 --   persisted   the position, and `confirmed` the token, that SQL is known to have committed, since `trimmed_at`
 --   generation  of the `seen` hash being filled, since `rotated_at`
+--   lacks_ids_until  a rebuild has not got back the ids of earlier events, which are recent until then
 --   durable     whether an event in the journal survives a crash; `limit` bounds the journal's entries, and
 --               `memory_limit` the bytes that Redis may use while the journal grows
 local STATE, JOURNAL = prefix .. 'state', prefix .. 'journal'
@@ -107,6 +108,11 @@ end
 
 local function seen_key(generation)
   return prefix .. 'seen:' .. generation
+end
+
+-- Whether only the ledger can tell a retry, and the caller has not asked it.
+local function must_ask_ledger(lacks_ids_until)
+  return lacks_ids_until and not args.asked and now_micros() < tonumber(lacks_ids_until)
 end
 
 -- The packed first uses of those digests that are remembered.

@@ -1,12 +1,12 @@
 -- Journals events and ranks them. Redis cannot roll back, so each is checked in full before its first write.
--- args:  rank (also give the place of each event's player, before and after); only_if_durable;
+-- args:  rank (also give the place of each event's player, before and after); only_if_durable; asked (the ledger);
 --        continues (a batch whose start the journal had room for); held, a set of digests that are not ranked yet;
 --        profiles, busy, bans and merged, the keys beside those of the board; or on a cluster banned, a set of users.
 --        ARGV[2...] are the packed events
 -- reply: nil if the partition cannot take the events, else a `Submitted` of live/journal.py
 local state = call('HMGET', STATE, 'run_id', 'head', 'generation', 'durable', 'limit', 'trimmed_at', 'memory_limit',
-  'pruned_before', 'settling')
-if state[1] ~= current_run_id() then
+  'pruned_before', 'settling', 'lacks_ids_until')
+if state[1] ~= current_run_id() or must_ask_ledger(state[10]) then
   return false
 end
 local generation, durable, backlog = tonumber(state[3]), state[4] == '1', call('XLEN', JOURNAL)
