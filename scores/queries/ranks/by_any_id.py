@@ -3,7 +3,7 @@
 A live ranking has a player under their own id alone. A version has the ids that it was made with.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from players import merges
 from scores.live.ranking import LiveRanking
@@ -15,27 +15,23 @@ Ranking = LiveRanking | PublishedRanking
 
 
 def around(ranking: Ranking, user_id: str, reach: int) -> RankedRows:
-    if isinstance(ranking, PublishedRanking):
-        shown_as = ranking.best_ids(merges.all_ids([user_id]))
-    else:
-        found = ranking.around(user_id, reach)
-        if found.rows or found.none_merged or not (shown_as := merged_ids.among([user_id])):
-            return found
-    found = ranking.around(shown_as.get(user_id, user_id), reach)
-    found.shown_as = shown_as
-    return found
+    return _read(ranking, [user_id], lambda asked: ranking.around(asked[0], reach))
 
 
 def lookup(ranking: Ranking, user_ids: Sequence[str]) -> RankedRows:
-    if isinstance(ranking, PublishedRanking):
-        shown_as = ranking.best_ids(merges.all_ids(user_ids))
-    else:
-        found = ranking.lookup(user_ids)
-        if found.none_merged or not (shown_as := merged_ids.among(_missing(found, user_ids))):
+    return _read(ranking, user_ids, ranking.lookup)
+
+
+def _read(ranking: Ranking, user_ids: Sequence[str], take: Callable[[list[str]], RankedRows]) -> RankedRows:
+    is_published = isinstance(ranking, PublishedRanking)
+    shown_as = ranking.best_ids(merges.all_ids(user_ids)) if isinstance(ranking, PublishedRanking) else {}
+    while True:  # the player whom an id stands for may have been merged in turn since
+        found = take(asked := list({shown_as.get(user_id, user_id) for user_id in user_ids}))
+        missing = () if is_published or found.none_merged else _missing(found, asked)
+        if not (further := missing and merged_ids.among(missing)):
+            found.shown_as = shown_as
             return found
-    found = ranking.lookup(list({shown_as.get(user_id, user_id) for user_id in user_ids}))
-    found.shown_as = shown_as
-    return found
+        shown_as = {user_id: further.get(into, into) for user_id, into in shown_as.items()} | further
 
 
 def seated(ranking: Ranking, user_ids: Sequence[str]) -> RankedRows:

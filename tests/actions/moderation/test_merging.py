@@ -368,3 +368,18 @@ def test_merges_that_wait_share_an_amendment_and_each_gets_its_own_answer(api, m
     assert sorted(each.reason for each in audited) == ["reason 0", "reason 1", "reason 2"]
     assert len({each.actor for each in audited}) == 3
     manage("verify_board", "main")
+
+
+def test_a_read_follows_an_id_whose_player_is_merged_again_meanwhile(api, monkeypatch):
+    score(api, {"guest": 1, "account": 2, "other": 4})
+    merge(api).expect(200)
+    among = merged_ids.among
+
+    def outdated_at_once(user_ids):
+        monkeypatch.setattr(merged_ids, "among", among)
+        found = among(user_ids)
+        merge(api, "account", "other").expect(200)
+        return found
+
+    monkeypatch.setattr(merged_ids, "among", outdated_at_once)
+    assert row(api, "guest") == ("other", 7)
