@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Count
 from django.dispatch import Signal
 from django.utils import timezone
@@ -76,8 +76,7 @@ def amend(edit: Callable[["Amendment"], T], actor: str, reason: str = "", *, onl
     Folding and other amendments wait meanwhile, unless it `only_adds` events.
     """
 
-    @sql.retry_races
-    @transaction.atomic(durable=True)
+    @sql.own_transaction
     def attempt() -> tuple[Amendment, T]:
         if not only_adds:
             totals.lock()

@@ -8,7 +8,6 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 
 from players.models import Player
@@ -62,8 +61,7 @@ def start_dry_run(board: BoardRules, plan: Plan, actor: str) -> Job:
     return Job.objects.create(board_id=board.id, kind=Job.Kind.DRY_RUN, actor=actor, options=plan)
 
 
-@sql.retry_races
-@transaction.atomic(durable=True)
+@sql.own_transaction
 def start(board: BoardRules, plan: Plan, reason: str, actor: str) -> Job:
     return enter(board, plan, reason, actor)
 

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import Q
 
 from scores.actions.moderation import bulk_corrections
@@ -60,8 +59,7 @@ def start(board: BoardRules, number: int, reason: str, actor: str) -> Job:
         raise Refusal(Code.INVALID, "An import into this board is running, and must end first.") from None
 
 
-@sql.retry_races
-@transaction.atomic(durable=True)
+@sql.own_transaction
 def _start(board: BoardRules, number: int, reason: str, actor: str) -> Job:
     if cause := obstacle(board, number):
         raise Refusal(Code.INVALID, cause)

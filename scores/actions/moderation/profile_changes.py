@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from django.db import transaction
-
 from players import profiles
 from players.models import Player
 from scores.models import AuditEntry
@@ -15,8 +13,7 @@ def change_profile(player: Player, changes: Mapping[str, str | None], reason: st
     profiles.refresh_stale(_store_profile(player, changes, reason, actor))
 
 
-@sql.retry_races
-@transaction.atomic(durable=True)
+@sql.own_transaction
 def _store_profile(player: Player, changes: Mapping[str, str | None], reason: str, actor: str) -> list[str]:
     if Player.objects.select_for_update().get(pk=player.pk).erased:
         raise Refusal(Code.PLAYER_NOT_FOUND, "The player was erased just now.")
