@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from scores.api.access import ANY_ORIGIN
 from scores.api.urls import PATHS as API_PATHS
 from stores import lanes
 from stores.errors import Overloaded
@@ -19,7 +20,8 @@ def in_lanes(application: WSGIApplication) -> WSGIApplication:
                     reply, lanes.request.lane = _Download(reply), None
                 return reply
         except Overloaded as refusal:
-            start_response("503 Service Unavailable", [("Content-Type", "text/plain"), ("Retry-After", "5")])
+            headers = {"Content-Type": "text/plain", "Retry-After": "5"} | ANY_ORIGIN
+            start_response("503 Service Unavailable", list(headers.items()))
             return [f"{refusal}\n".encode()]
 
     return in_turn

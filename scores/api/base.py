@@ -274,7 +274,7 @@ class ApiView(APIView):
         if type(response) is PlainJson:
             return response
         response["Cache-Control"] = FOR_ONE_PLAYER if self.token else "no-store"
-        if not (self.token or self.is_public or response.status_code == 401):
+        if not (self.token or self.is_public):
             return response
         if response.status_code == 200 and request.method != "POST":
             response["ETag"] = etag = _etag(response.content)

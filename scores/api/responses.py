@@ -10,6 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, StreamingHttpResponse
 from rest_framework import exceptions
 
+from scores.api.access import ANY_ORIGIN
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.api.replies import Problem
 from stores.downloads import download
@@ -63,10 +64,6 @@ class PlainJson(msgspec.Struct, gc=False):
         return self.headers
 
 
-def json_response(reply: object, status: int = 200, content_type: str = JSON) -> HttpResponse:
-    return HttpResponse(encode(reply), content_type=content_type, status=status)
-
-
 def json_stream(pieces: Iterator[bytes]) -> StreamingHttpResponse:
     return StreamingHttpResponse(download(pieces), content_type=JSON)
 
@@ -82,7 +79,8 @@ def problem(code: Code, detail: str, retry_after: int = 1, **facts: Any) -> Http
     reply = Problem(
         type="about:blank", title=HTTPStatus(status).phrase, status=status, code=code, detail=detail, **facts
     )
-    response = json_response(reply, status, PROBLEM_JSON)
+    # A page must be able to read why, also when the refusal comes before its token is looked at.
+    response = HttpResponse(encode(reply), PROBLEM_JSON, status, headers=ANY_ORIGIN)
     if status == 401:
         response["WWW-Authenticate"] = "Bearer"
     elif status in (429, 503) or code == Code.LEAGUE_PENDING:

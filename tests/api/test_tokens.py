@@ -81,6 +81,9 @@ def test_every_route_against_every_kind_of_token(api, make_key, work, time_machi
     assert elsewhere.get("/v1/ranks/mary").expect(200)["items"] == []
     assert elsewhere.get("/v1/boards/missing/scores").text == elsewhere.get("/v1/scores").text
     assert_problem(good.get("/v1/boards/missing/scores"), 404, "board_not_found")
+    for path, status in (("/v1/scores/", 404), ("/v1/lookup", 405)):  # refused before the token is read
+        reply = good.get(path)
+        assert (reply.status, reply.headers["Access-Control-Allow-Origin"]) == (status, "*")
     assert signature not in caplog.text
     assert tables_holding(signature) == keys_holding(redis_server.client, signature) == []
 

@@ -15,6 +15,7 @@ from scores.models import Board
 from scores.queries.history import events
 from scores.queries.ranks.published import PublishedRanking
 from stores import lanes, sql
+from stores.errors import Overloaded
 from stores.sql_pool import Pool
 from tests.support.problems import assert_problem
 from tests.support.waiting import eventually
@@ -108,3 +109,13 @@ def test_an_export_that_has_begun_outlasts_a_crowd_of_pages(start, monkeypatch):
             body.result(0.2)
     reply.close()
     assert body.result().endswith(b"}\n")
+
+
+def test_a_page_on_another_origin_can_read_that_it_must_wait(api, start, monkeypatch):
+    def full():
+        raise Overloaded("Too many requests are waiting.")
+
+    monkeypatch.setattr(lanes.LIVE, "enter", full)
+    reply = api.get("/v1/scores")
+    assert (reply.status, reply.headers["Access-Control-Allow-Origin"]) == (503, "*")
+    assert "Retry-After" in reply.headers["Access-Control-Expose-Headers"]
