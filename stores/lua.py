@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,7 +23,16 @@ from stores import loop
 from stores.batcher import Batchers
 from stores.bulk import chunks_by_weight
 from stores.errors import Damaged, MustWait, Unavailable
-from stores.redis import ERRORS, IS_CLUSTER, Command, Node, exchange_with_each, node_of, refresh_slots
+from stores.redis import (
+    ERRORS,
+    IS_CLUSTER,
+    Command,
+    Node,
+    exchange_with_each,
+    node_of,
+    off_the_loop,
+    refresh_slots,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -73,6 +82,9 @@ class Script:
             if isinstance(order.outcome, Exception):
                 raise order.outcome
             return order.outcome
+        return self.try_alone(calls)
+
+    def try_alone(self, calls: Sequence[Call]) -> list[Any]:
         if len(calls) == 1:  # as for most requests, which are spared the sorting by node
             replies = [self._send_one(*calls[0])]
             if not isinstance(replies[0], Exception):
@@ -146,7 +158,7 @@ def _send_together(orders: list[_Order]) -> None:
     for script, weighed in by_script.items():
         for some in chunks_by_weight(weighed, PIPELINE_CALLS):
             try:
-                replies = iter(script.try_all([call for order in some for call in order.calls]))
+                replies = iter(script.try_alone([call for order in some for call in order.calls]))
                 for order in some:
                     order.outcome = list(islice(replies, len(order.calls)))
             except Exception as fault:  # not of Redis, so of one caller's arguments
@@ -156,11 +168,12 @@ def _send_together(orders: list[_Order]) -> None:
                         _send_together([order])
 
 
-# Threads of their own, which wait for nothing but Redis.
-_senders = ThreadPoolExecutor(64)
-_send_with_others = Batchers[_Order, None](
-    lambda orders: loop.wait(loop.on_thread(_senders, _send_together, orders))
-)
+@Batchers
+def _send_with_others(orders: list[_Order]) -> None:
+    if IS_CLUSTER:  # where finding a key's node can block
+        off_the_loop(partial(_send_together, orders))
+    else:
+        _send_together(orders)
 
 
 def _keys(prefix: str) -> tuple[Any, ...]:

@@ -3,10 +3,11 @@
 import os
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import Any, TypeVar
 
 import hiredis
 from django.conf import settings
@@ -19,6 +20,7 @@ from redis.exceptions import (
     RedisClusterException,
     RedisError,
     ResponseError,
+    TimeoutError,
 )
 
 from stores import loop
@@ -30,15 +32,27 @@ ERRORS = (RedisError, RedisClusterException)
 IS_CLUSTER = "+cluster://" in settings.CACHES["default"]["LOCATION"]
 IS_SENTINEL = "+sentinel://" in settings.CACHES["default"]["LOCATION"]
 WATCH_SECONDS = 0.2
+LOOP_WAIT_SECONDS = 0.001
+"""The event loop itself waits this long for a reply. Most are quicker than handing the wait to a thread."""
+SURE_TO_FIT_BYTES = 16 * 1024
+"""In an idle socket's buffer, so that sending cannot block."""
 
 # A script with a shebang is refused by a Redis that is full, read-only or unable to save.
 PROBE = "#!lua\nreturn #redis.call('INFO', 'server')"
 SERVERLESS_REFUSAL = "Lua scripts without any input keys are not supported"
 
+T = TypeVar("T")
 Command = tuple[Any, ...]
 
 node_returning = Signal()
 """A node answers again after an outage. Only the receivers can use it until they have returned."""
+
+
+_threads = ThreadPoolExecutor(64)  # which wait for nothing but Redis
+
+
+def off_the_loop(work: Callable[[], T]) -> T:
+    return loop.wait(loop.on_thread(_threads, work)) if loop.is_on_loop() else work()
 
 
 @cache
@@ -100,31 +114,45 @@ class Node:
 
     def send(self, commands: Sequence[Command]) -> tuple[Any, int]:
         """Returns what `receive` needs."""
-        loop.require_thread()
-        current = self._generation
+        current, packed = self._generation, b"".join(map(hiredis.pack_command, commands))
         try:
             connection, generation = self._idle.pop()
             if generation != current or (
                 IS_SENTINEL and not self.client.connection_pool.owns_connection(connection)
             ):
-                connection.disconnect()
-                connection.connect()
+                off_the_loop(connection.disconnect)
+                off_the_loop(connection.connect)
         except IndexError:
-            pool = self.client.connection_pool
-            connection = pool.connection_class(**pool.connection_kwargs)
-            connection.connect()  # sending would connect too, but without asking Sentinel where to
-        connection.send_packed_command([b"".join(map(hiredis.pack_command, commands))], check_health=False)
+            connection = off_the_loop(self._connect)
+        if len(packed) <= SURE_TO_FIT_BYTES:
+            connection.send_packed_command([packed], check_health=False)
+        else:
+            off_the_loop(partial(connection.send_packed_command, [packed], check_health=False))
         return connection, current
 
     def receive(self, sent: tuple[Any, int], count: int) -> list[Any]:
-        replies = []
-        for _ in range(count):
-            try:
-                replies.append(sent[0].read_response())
-            except ResponseError as refusal:
-                replies.append(refusal)
+        replies: list[Any] = []
+
+        def read(**options: Any) -> None:
+            while len(replies) < count:
+                try:
+                    replies.append(sent[0].read_response(**options))
+                except ResponseError as refusal:
+                    replies.append(refusal)
+
+        if loop.is_on_loop():
+            with suppress(TimeoutError):  # what has been read of a reply is kept
+                read(timeout=LOOP_WAIT_SECONDS, disconnect_on_error=False)
+        if len(replies) < count:
+            off_the_loop(read)
         self._idle.append(sent)
         return replies
+
+    def _connect(self) -> Any:
+        pool = self.client.connection_pool
+        connection = pool.connection_class(**pool.connection_kwargs)
+        connection.connect()  # sending would connect too, but without asking Sentinel where to
+        return connection
 
     def _recover(self) -> None:
         if IS_CLUSTER:

@@ -8,7 +8,7 @@ from scores.actions.sync.checkpoints import is_any_locked
 from scores.actions.sync.persist import persist, try_to_persist
 from scores.ledger import duplicates
 from scores.rules.scoring.events import EventFingerprint
-from stores import loop, sql
+from stores import lanes, loop, sql
 from stores.batcher import Batcher
 from stores.errors import Overloaded
 from stores.outages import skipped_in_outage
@@ -70,6 +70,7 @@ def _settle(results: Sequence[Result], stored: Mapping[str, EventFingerprint]) -
                 result.resolve_duplicate(first_use)
 
 
+@lanes.on_thread
 def _persist(requests: list[Sequence[Result]]) -> dict[str, EventFingerprint]:
     results = [result for request in requests for result in request]
     with sql.short_timeout():
@@ -80,6 +81,7 @@ def _persist(requests: list[Sequence[Result]]) -> dict[str, EventFingerprint]:
         return found | duplicates.find(wanted.difference(added))
 
 
+@lanes.on_thread
 def _find(requests: list[Collection[str]]) -> dict[str, EventFingerprint]:
     with sql.short_timeout():
         return duplicates.find({digest for digests in requests for digest in digests})

@@ -8,10 +8,11 @@ from players import merges
 from scores.actions.submit.results import Result
 from scores.queries import merged_ids
 from scores.rules.scoring.events import user_digest
-from stores import sql
+from stores import lanes, sql
 from stores.outages import skipped_in_outage
 
 
+@lanes.on_thread_if_need_be
 @skipped_in_outage
 def redirect(results: Sequence[Result]) -> None:
     into = merged_ids.among({result.event.user_id for result in results})

@@ -35,7 +35,7 @@ def submit(board: BoardRules, submission: Submission) -> Result:
     """With the player's places around the event. Those that wait for one partition are offered together."""
     result = _begin(board, submission, clock.now())
     if result.refusal:
-        _offer_singles([result])
+        _offer([result], singles=True)
     else:
         # So that nobody shares a failure, or a wait for SQL, that they would not have met alone.
         group = board.uid, board.partition_number(submission.user_id), result.may_be_old_retry
@@ -98,8 +98,7 @@ def _to_journal(results: list[Result], singles: bool, *, asked: bool) -> list[Re
 
 
 _try_to_confirm = skipped_in_outage(ask_ledger.confirm)
-_offer_singles = lanes.on_thread(partial(_offer, singles=True))
-_offer_together = Batchers(_offer_singles, gathers=True)
+_offer_together = Batchers(partial(_offer, singles=True), gathers=True)
 
 
 @lanes.on_thread_if_need_be

@@ -83,6 +83,7 @@ def _in_scripts(board: BoardRules, results: list[Result]) -> Iterable[list[Resul
     return bulk.chunks_by_weight(weighed, RANKINGS_PER_SCRIPT)
 
 
+@lanes.on_thread_if_need_be
 @none_in_outage
 def _banned_among(user_ids: set[str]) -> list[str]:
     if (banned := none_in_outage(catalog_copy.banned_among)(user_ids)) is not None:

@@ -132,7 +132,7 @@ def test_a_shared_read_begins_after_all_its_callers_have_asked(api, work, caller
         send(orders)
         if orders[0].script is scripts.LOOKUP:
             has_read.set()
-            go_on.wait(10)
+            redis.off_the_loop(lambda: go_on.wait(10))
 
     async def play():
         early = asyncio.create_task(caller.ask("/v1/scores/kai"))
