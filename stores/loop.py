@@ -23,7 +23,7 @@ class NeedsThread(BaseException):
 class _Runner(greenlet):
     """Does one piece of work after another, since making a greenlet costs a tenth of a request."""
 
-    is_waiting = False
+    is_waiting = is_alone = False
     may_begin_again = True
 
     def run(self, work: Callable[[], Any]) -> None:
@@ -32,12 +32,14 @@ class _Runner(greenlet):
 
 
 _idle: list[_Runner] = []
+_busy: set[_Runner] = set()
 
 
 async def run(work: Callable[[], T]) -> T:
     """Raises NeedsThread if the work must be begun again on one."""
     runner = _idle.pop() if _idle else _Runner()
-    runner.may_begin_again = True
+    runner.may_begin_again, runner.is_alone = True, False
+    _busy.add(runner)
     try:
         given = runner.switch(work)
         while runner.is_waiting:
@@ -51,6 +53,8 @@ async def run(work: Callable[[], T]) -> T:
         if runner.may_begin_again:
             raise
         raise RuntimeError("This would block the loop, and it is too late to begin again.") from need
+    finally:
+        _busy.remove(runner)
     if len(_idle) < MOST_IDLE:
         _idle.append(runner)
     return given
@@ -81,8 +85,11 @@ def wait(awaitable: Awaitable[T]) -> T:
 
 
 def let_others_run() -> None:
-    """Requests that have arrived get as far as they can without waiting."""
-    wait(asyncio.sleep(0))
+    """Requests that have arrived get as far as they can without waiting. One that finds none asks no more."""
+    runner: Any = getcurrent()
+    if not runner.is_alone:
+        wait(asyncio.sleep(0))
+        runner.is_alone = len(_busy) == 1
 
 
 def on_thread(threads: Executor, work: Callable[..., T], *arguments: Any) -> "asyncio.Future[T]":
