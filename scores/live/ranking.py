@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, zip_longest
 from operator import mul
-from typing import Any
+from typing import Any, NamedTuple
 
 from players.profile_cache import BESIDE_BOARDS, name_rows
 from scores.live import busy, catalog_copy, read_replies, scripts, state
@@ -22,8 +22,13 @@ from scores.rules.scoring.rankings import (
     make_row,
 )
 from scores.rules.scoring.ties import Ranker
+from stores.batcher import Batchers
+from stores.bulk import chunks
 from stores.errors import Damaged
 from stores.lua import Script
+
+ROWS_PER_SCRIPT = 400
+"""Of several players' neighbours, which hold Redis for about two milliseconds."""
 
 
 class WindowPublished(Exception):
@@ -56,8 +61,9 @@ class LiveRanking:
         home = self.board.partition_of(user_id)
         single = self.board.partitions == 1
         before = reach if single else reach + 1
-        ((found, profiles),) = self._slices(
-            [home], user=user_id, before=before, count=reach + 1, catalog=catalog_copy.BESIDE_BOARDS
+        question = _Around(home, tuple(self._scope.items()), before, reach + 1)
+        found, profiles = read_replies.decode_slice(
+            _slices_around(question, (self, question, user_id))[user_id]
         )
         if found.pivot >= 0 and not single:
             at = found.pivot - found.start
@@ -175,7 +181,8 @@ class LiveRanking:
         for index, (key, member, event) in enumerate(
             zip_longest(found.keys, found.members, found.deciding_events)
         ):
-            ranked.rows.append(self._row(ranker.rank((key, member[:tie_width])), key, member, event))
+            rank = ranker.rank((key, member[:tie_width]) if tie_width else key)
+            ranked.rows.append(self._row(rank, key, member, event))
             if index == pivot:
                 ranked.ahead = ranker.ahead
         if profiles is not None:
@@ -186,6 +193,8 @@ class LiveRanking:
 
     def _row(self, rank: int, key: int, member: str, event: DecidingEvent | None) -> Row:
         board, members = self.board, self._members
+        if not (members.id_from or event or board.decimals):  # as on most boards
+            return Row(rank, member, None, None, board.sign * key)
         tiebreaks = map(mul, members.tiebreak_keys(member), board.tiebreak_signs) if members.tie_width else ()
         return make_row(board, rank, member[members.id_from :], board.sign * key, tiebreaks, event)
 
@@ -197,7 +206,7 @@ class LiveRanking:
         questions = [(partition, {"edges": edges}) for partition in self.board.all_partitions()]
         return list(map(read_replies.decode_histogram, self.ask(scripts.HISTOGRAM, questions)))
 
-    def ask(self, script: Script, questions: Sequence[tuple[Partition, dict[str, Any]]]) -> list[bytes]:
+    def ask(self, script: Script, questions: Sequence[tuple[Partition, dict[str, Any]]]) -> list[Any]:
         try:
             replies = script.run_all(
                 [scripts.call(partition, **self._scope, **args) for partition, args in questions]
@@ -210,6 +219,23 @@ class LiveRanking:
         if None in replies:
             raise state.not_ready([partition for partition, _ in questions])
         return replies
+
+
+class _Around(NamedTuple):
+    home: Partition
+    scope: tuple
+    before: int
+    onward: int
+
+
+@Batchers
+def _slices_around(asked: list[tuple[LiveRanking, _Around, str]]) -> dict[str, bytes]:
+    """Callers who differ only in the player share a script."""
+    ranking, (home, _, before, count), _ = asked[0]
+    shared = {"before": before, "count": count, "catalog": catalog_copy.BESIDE_BOARDS}
+    groups = list(chunks({user_id for *_, user_id in asked}, max(ROWS_PER_SCRIPT // (before + count), 1)))
+    replies = ranking.ask(scripts.SLICE, [(home, {"users": users, **shared}) for users in groups])
+    return dict(zip(chain(*groups), chain(*replies), strict=True))
 
 
 def rows_of_player(rankings: Sequence[RankingId], user_id: str) -> dict[RankingId, RankedRows | None]:

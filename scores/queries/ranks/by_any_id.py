@@ -45,4 +45,4 @@ def seated(ranking: Ranking, user_ids: Sequence[str]) -> RankedRows:
 
 
 def _missing(found: RankedRows, user_ids: Sequence[str]) -> set[str]:
-    return set(user_ids).difference(row.user_id for row in found.rows)
+    return set(user_ids).difference([row.user_id for row in found.rows])

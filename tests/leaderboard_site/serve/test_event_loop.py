@@ -115,7 +115,8 @@ def test_they_share_their_calls(api, work, caller, round_trips):
     for requests, script, calls in [
         ([(f"/v1/scores/{user}",) for user in users], scripts.LOOKUP, [1]),
         ([("/v1/scores",)] * 30, scripts.SLICE, [1]),
-        ([(f"/v1/scores/{user}?around=2",) for user in users], scripts.SLICE, [30]),
+        ([(f"/v1/scores/{user}?around=2",) for user in users], scripts.SLICE, [1]),
+        ([(f"/v1/scores?offset={offset}",) for offset in range(30)], scripts.SLICE, [30]),
         ([("/v1/scores", {"user_id": user, "points": 1}) for user in users], scripts.SUBMIT, [1]),
     ]:
         round_trips.clear()
