@@ -5,6 +5,7 @@ Away from a loop, as under another WSGI server or in a worker, all of this does 
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
 from typing import Any, TypeVar
@@ -82,6 +83,13 @@ def wait(awaitable: Awaitable[T]) -> T:
         return runner.parent.switch(awaitable)
     finally:
         runner.is_waiting = False
+
+
+def sleep(seconds: float) -> None:
+    if is_on_loop():
+        wait(asyncio.sleep(seconds))
+    else:
+        time.sleep(seconds)
 
 
 def let_others_run() -> None:

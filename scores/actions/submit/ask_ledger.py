@@ -35,18 +35,18 @@ def await_confirmation(results: Sequence[Result]) -> None:
     """
     deadline, pause = time.monotonic() + PATIENCE_SECONDS, FIRST_PAUSE_SECONDS
     while waiting := _waiting(results):
-        loop.require_thread()
         if pause >= SHARED_PAUSE_SECONDS and _persist_unless_locked(waiting):
             for lost in _waiting(waiting):
                 lost.status = lost.position = lost.before = lost.after = None
             return
         if time.monotonic() > deadline:
             raise Overloaded("SQL is busy.")
-        time.sleep(pause)
+        loop.sleep(pause)
         pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
         confirm(waiting)
 
 
+@lanes.on_thread
 def _persist_unless_locked(results: Sequence[Result]) -> bool:
     """For a journal that is too long for a short try, or that has a fault."""
     partitions = {result.partition for result in results}
