@@ -78,7 +78,8 @@ class Script:
         """With an Unavailable in the place of each call that failed."""
         if calls and loop.is_on_loop():
             # A node of a cluster may hang while the others work.
-            _send_with_others(calls[0].prefix if IS_CLUSTER else "", order := _Order(self, calls))
+            needs = frozenset(call.prefix for call in calls) if IS_CLUSTER else None
+            _send_with_others(needs, order := _Order(self, calls))
             if isinstance(order.outcome, Exception):
                 raise order.outcome
             return order.outcome

@@ -190,6 +190,8 @@ class ApiView(APIView):
         return catalog.board(self.kwargs["slug"])
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        if not _has_only_our_classes():
+            loop.require_thread()
         method = (request.method or "").lower()
         if method == "options":
             return
@@ -199,7 +201,7 @@ class ApiView(APIView):
         self.operation = operation
         if operation.uses_sql or operation.lane:
             lanes.step_aside()
-        elif not (operation.on_loop and _has_only_our_classes()):
+        elif not operation.on_loop:
             loop.require_thread()  # before a throttle has counted the request
         self.perform_authentication(request)
         self.check_permissions(request)
@@ -238,7 +240,7 @@ class ApiView(APIView):
                     if isinstance(failure, BoardReplaced):
                         raise MustWait("The board is being changed.") from failure
                     raise
-                self.check_permissions(self.request)
+                lanes.on_thread_if_need_be(self.check_permissions)(self.request)
 
     def selection(self, query: WindowQuery) -> Selection:
         return query.selection(self.board, not (self.key_access and self.key_access.covers(self.board)))

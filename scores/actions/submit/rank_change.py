@@ -1,6 +1,7 @@
 """What one event did to its player's rank, in the main window of the whole board."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scores.actions.submit.results import Result
 from scores.live.ranking import LiveRanking, WindowPublished
@@ -23,7 +24,9 @@ class RankChange(Struct, gc=False):
 @lanes.on_thread_if_need_be
 def rank_change(board: BoardRules, result: Result, overtaken: int = 0) -> RankChange:
     """`overtaken` is how many rows to list. What Redis cannot tell stays empty."""
-    before, after, change = result.before, result.after, RankChange()
+    # Copies, since the other partitions are added to them, and this may be begun again.
+    before, after = result.before and replace(result.before), result.after and replace(result.after)
+    change = RankChange()
     try:
         if result.status == "duplicate":
             for row in _ranking(board, result).lookup([result.event.user_id]).rows:

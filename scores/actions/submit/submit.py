@@ -75,7 +75,10 @@ def _offer(results: list[Result], *, singles: bool) -> None:
         merged.redirect(results)
     objected = [result for result in results if result.refusal]
     if doubtful := [result for result in results if result.may_be_old_retry]:
-        _ask_ledger(doubtful)
+        known = _ask_ledger(doubtful)
+        for result in doubtful:
+            if first_use := known.get(result.event.digest):
+                result.resolve_duplicate(first_use)
     # These statuses have not met Redis, which knows when a board is gone.
     if settled_early := objected + [result for result in doubtful if result.status]:
         _refuse_all_of(catalog.outdated(by_board(settled_early)), results)
@@ -83,15 +86,16 @@ def _offer(results: list[Result], *, singles: bool) -> None:
             _reject_unless_retried(board, share)
 
     if refused := _to_journal(_unsettled(results), singles, asked=False):
-        _ask_ledger(refused)  # which is all that a partition wants just after a rebuild
-        _to_journal(_unsettled(refused), singles, asked=True)
+        known = _ask_ledger(refused)  # which is all that a partition wants just after a rebuild
+        # A retry is left to `_queue`, which knows whether Redis refused it because the board is gone.
+        _to_journal([result for result in refused if result.event.digest not in known], singles, asked=True)
     _try_to_confirm(results)  # an outage is for those who need the ledger to meet
 
 
 def _to_journal(results: list[Result], singles: bool, *, asked: bool) -> list[Result]:
     """Returns those that Redis would not take."""
     to_journal.offer(results, singles=singles, asked=asked)
-    if turned_away := [result for result in results if result.is_for_merged_id]:
+    if turned_away := [result for result in _unsettled(results) if result.is_for_merged_id]:
         merged.redirect(turned_away)
         to_journal.offer(turned_away, singles=singles, asked=asked)
     return _unsettled(results)
@@ -136,17 +140,16 @@ def _unsettled(results: Sequence[Result]) -> list[Result]:
     return [result for result in results if result.status is None]
 
 
-def _ask_ledger(results: Sequence[Result]) -> None:
+def _ask_ledger(results: Sequence[Result]) -> dict[str, EventFingerprint]:
     """For ids that Redis may have forgotten. If SQL is down, persist finds the duplicates later.
 
     Meanwhile an event without a time is ranked: nearly all are new, and the rankings would stand still.
     """
     known = none_in_outage(ask_ledger.find)([result.event.digest for result in results])
-    for result in results:
-        if known is None:
+    if known is None:
+        for result in results:
             result.is_held = result.event.time_was_sent
-        elif first_use := known.get(result.event.digest):
-            result.resolve_duplicate(first_use)
+    return known or {}
 
 
 def _reject_unless_retried(board: BoardRules, results: Sequence[Result]) -> None:

@@ -9,6 +9,7 @@ from django.db import DataError
 
 from scores.actions.submit import ask_ledger, submit, to_journal
 from scores.actions.sync.persist import persist
+from scores.actions.sync.recover import recover
 from scores.ledger import append, duplicates
 from scores.live import busy, journal, state
 from scores.queries.boards import catalog
@@ -17,7 +18,7 @@ from scores.rules.scoring.events import JournalEvent, Submission
 from stores import clock
 from stores.errors import Unavailable
 from stores.sql_pool import new_connection
-from tests.support.faults import ledger_ids, main_partition, now
+from tests.support.faults import before_next, ledger_ids, main_partition, now
 from tests.support.waiting import eventually
 
 
@@ -233,3 +234,31 @@ def test_a_write_gets_no_rank_that_leaves_out_queued_events(api, work):
     assert (reply["score"], reply["rank"]) == (None, None)
     work()
     assert api.submit("A", 1).expect(201)["score"] == 7
+
+
+def test_an_event_of_a_board_that_has_just_been_replaced_makes_no_duplicate(api, work, monkeypatch):
+    def send():
+        return api.submit("A", 1, "cup", event_id="a", occurred_at=at)
+
+    def replace_board():
+        api.delete("/v1/boards/cup", confirm="cup").expect(204)
+        api.create_board("cup")
+
+    at = now()
+    api.create_board("cup")
+    send().expect(201)
+    work()
+    before_next(monkeypatch, to_journal, "offer", replace_board)
+
+    send().expect(201)
+    assert api.top("cup") == [(1, "A", 1)]
+
+
+def test_an_event_for_a_merged_id_that_redis_refuses_once_is_no_duplicate(api, work, between_scripts):
+    api.submit("guest", 1).expect(201)
+    api.submit("A", 1).expect(201)
+    api.post("/v1/players/guest/merge", {"into": "A"}).expect(200)
+    work()
+    between_scripts(lambda: state.mark_not_ready(main_partition()), lambda: recover([main_partition()]))
+
+    assert api.submit("guest", 1).expect(201)["score"] == 3

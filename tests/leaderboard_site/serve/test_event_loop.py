@@ -7,13 +7,18 @@ from urllib.parse import quote
 
 import pytest
 from django.http import StreamingHttpResponse
+from rest_framework.settings import api_settings
 
 from leaderboard_site.serve.event_loop import on_event_loop
-from scores.actions.submit import submit
+from players import profile_cache
+from scores.actions.submit import submit, to_journal
+from scores.api import base
 from scores.api import scores as views
-from scores.live import scripts
+from scores.api.responses import exception_handler
+from scores.live import catalog_copy, scripts
 from scores.models import Event
-from stores import loop, lua, redis
+from stores import lanes, loop, lua, redis
+from tests.support.faults import before_next
 from tests.support.history import score
 
 
@@ -217,3 +222,64 @@ def test_an_export_keeps_pace_with_its_reader_and_ends_when_they_leave(transacti
 
     asyncio.run(play())
     assert closed.is_set()
+
+
+def test_a_rank_is_right_when_the_names_of_the_overtaken_come_from_sql(api, work, caller, monkeypatch):
+    api.create_board("b", partitions=4)
+    score(api, {f"p{number}": 10 * number for number in range(1, 21)}, "b")
+    work()
+    monkeypatch.setattr(profile_cache, "read", lambda user_ids: (False, [None] * len(user_ids)))
+
+    ((_, reply),) = caller.together(("/v1/boards/b/scores?overtaken=5", {"user_id": "p1", "points": 15}))
+
+    assert (reply["previous_rank"], reply["rank"]) == (20, 19)
+    assert [row["user_id"] for row in reply["overtaken"]] == ["p2"]
+
+
+def test_a_write_to_a_board_that_has_just_gone_is_refused_when_only_sql_knows(api, caller, monkeypatch):
+    api.create_board("b")
+
+    @lanes.on_thread
+    def delete():
+        api.delete("/v1/boards/b", confirm="b").expect(204)
+        monkeypatch.setattr(catalog_copy, "boards", lambda revision, slugs: None)
+
+    before_next(monkeypatch, to_journal, "offer", delete)
+    ((status, reply),) = caller.together(("/v1/boards/b/scores", {"user_id": "kai", "points": 1}))
+    assert (status, reply["code"]) == (404, "board_not_found")
+
+
+def test_an_operators_exception_handler_never_runs_on_the_loop(caller, monkeypatch):
+    on_loop = []
+
+    def handler(error, context):
+        on_loop.append(loop.is_on_loop())
+        return exception_handler(error, context)
+
+    monkeypatch.setattr(api_settings, "EXCEPTION_HANDLER", handler)
+    monkeypatch.setattr(base, "_has_only_our_classes", base._has_only_our_classes.__wrapped__)
+    replies = caller.together(("/v1/distribution", {"not": "allowed"}), ("/v1/scores/nobody",))
+    assert [status for status, _ in replies] == [405, 404]
+    assert on_loop == [False, False]
+
+
+def test_on_a_cluster_nobody_waits_for_a_node_that_only_another_needs(monkeypatch):
+    released = threading.Event()
+
+    def try_alone(calls):
+        in_time = all(call.prefix != "hung" or released.wait(3) for call in calls)
+        return [in_time] * len(calls)
+
+    monkeypatch.setattr(lua, "IS_CLUSTER", True)
+    monkeypatch.setattr(scripts.LOOKUP, "try_alone", try_alone)
+
+    def ask(*prefixes):
+        return loop.run(lambda: scripts.LOOKUP.run_all([lua.Call(prefix, {}) for prefix in prefixes]))
+
+    async def play():
+        wide = asyncio.create_task(ask("well", "hung"))
+        narrow = await ask("well")
+        released.set()
+        return narrow, await wide
+
+    assert asyncio.run(play()) == ([True], [True, True])
