@@ -234,7 +234,7 @@ class Amendment:
         for board in boards.values() if counts_again and plain else ():
             recount.recount(board, player_pks)
         after = _fingerprints(plain, boards, player_pks) if counts_again else before
-        new_ids, banned = _identities(player_pks)
+        new_ids, banned = (old_ids, was_banned) if counts_again else _identities(player_pks)
 
         moved, played = defaultdict(list), defaultdict(list)
         for window_pk, player_pk in sorted(before.keys() | after.keys()):
@@ -286,7 +286,7 @@ def _fingerprints(
         found[row[:2]] ^= _hash(row)
     tail = [
         ((event.board_id, span.id), event)
-        for event in event_rows.of_players(boards, player_pks, after=totals.last_folded())
+        for event in event_rows.tail_of_players(boards, player_pks, totals.last_folded())
         if event.state == Event.State.COUNTED
         for span in boards[event.board_id].spans_at(event.occurred_at, event.skipped_periods)
     ]

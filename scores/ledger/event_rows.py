@@ -10,6 +10,8 @@ from scores.rules.windows.times import Micros
 from stores import bulk
 from stores.bulk import Source
 
+MANY_PLAYERS = 100
+
 
 class EventRow(Struct, gc=False):
     id: int
@@ -68,6 +70,18 @@ def of_players(
         of_these = f"{query} AND board_id IN ({boards}) AND player_id IN ({{}})"
         for row in bulk.select_in(of_these, player_pks, after, source=source):
             yield EventRow(*row)
+
+
+def tail_of_players(
+    board_pks: Collection[int], player_pks: Collection[int], after: int
+) -> Iterator[EventRow]:
+    """The index walks through all of each player's events, so for many players a short tail is read whole."""
+    if len(player_pks) >= MANY_PLAYERS:
+        ((newest,),) = bulk.stream("SELECT MAX(id) FROM scores_event", [])
+        if (newest or 0) - after <= len(player_pks):
+            wanted = set(player_pks)
+            return (event for event in of_boards(board_pks, after) if event.player_id in wanted)
+    return of_players(board_pks, player_pks, after)
 
 
 def of_range(board_pk: int, above: int, last: int, after: int) -> Iterator[EventRow]:
