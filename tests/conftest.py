@@ -73,7 +73,7 @@ def make_key(transactional_db):
 
 
 @pytest.fixture
-def work(transactional_db):
+def work(transactional_db, monkeypatch):
     """`work()` does at once whatever beat and the workers would do now."""
     from scores.background.registry import TASKS
     from scores.rules.windows import publish_timing
@@ -81,6 +81,7 @@ def work(transactional_db):
 
     import_module("scores.tasks")
     is_due = publish_timing.is_due
+    monkeypatch.setattr(publish_timing, "is_due", is_due)  # calls that overlap would leave it patched
 
     def work():
         with patch.object(publish_timing, "is_due", lambda *args, **_: is_due(*args, wait_for_quiet=False)):

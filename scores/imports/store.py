@@ -125,7 +125,7 @@ def _checked(
         now = clock.now()
         reader = EventReader(source, rows, now, staging.count_copy, _rows_so_far(board))
         report = check(board, reader, options, staging)
-        if used := {field: name for field, name in remembered.items() if name}:
+        if used := {field: name for field, name in sorted(remembered.items()) if name}:
             report.notes.insert(0, f"Read as the last file with these headings was: {as_arguments(used)}")
         if report.already_published:
             outcome = (

@@ -162,3 +162,16 @@ def _page(
         next_from = min(rows[limit][0], rows[0][0] - 1)
         rows = [row for row in rows if row[0] > next_from]
     return EventPage(history.in_order([pk for _, pk in rows]), next_from)
+
+
+def players_with_a_total(among: QuerySet, ranking: tuple[int, int, str, str], most: int) -> list[str]:
+    """Their ids, from their primary keys. The ORM cannot limit a search both before and after a filter."""
+    namesakes, params = among.query.sql_with_params()
+    query = (
+        f"SELECT (SELECT user_id FROM players_player WHERE id = n.id) FROM ({namesakes}) n WHERE"
+        f" (SELECT 1 FROM scores_total t {bulk.by_index('total_by_player')}"
+        " WHERE t.player_id = n.id AND t.board_id = %s"
+        " AND t.window_id = (SELECT id FROM scores_window WHERE board_id = %s AND `key` = %s)"
+        f" AND t.segment = %s LIMIT 1) LIMIT {most}"
+    )
+    return [user_id for (user_id,) in bulk.stream(query, [*params, *ranking])]

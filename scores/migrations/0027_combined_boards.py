@@ -69,7 +69,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("period", models.CharField(max_length=8)),
+                ("period", stores.fields.ExactCharField(max_length=8)),
                 (
                     "board",
                     models.ForeignKey(

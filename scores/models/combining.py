@@ -32,7 +32,7 @@ class Source(Internal):
 
     board = models.ForeignKey(Board, models.CASCADE, related_name="sources")
     source = models.ForeignKey(Board, models.CASCADE, related_name="dependants")
-    period = models.CharField(max_length=8)
+    period = ExactCharField(max_length=8)  # so that it can be joined to a column of any collation
 
 
 class SourceChange(Internal):

@@ -51,7 +51,7 @@ def test_the_proposed_mapping_gives_the_right_rating_and_is_remembered(api, tmp_
 
     path.write_text("July\nPLAYER;RATING;DATE\nann;1700;1.7.2024\n")
     call_command("import_scores", "elo", path)
-    assert "headings was: --column user_id=PLAYER" in capsys.readouterr().out
+    assert "--column points=RATING --column user_id=PLAYER" in capsys.readouterr().out
     assert api.top("elo") == [(1, "ann", 1700)]
 
 

@@ -6,16 +6,14 @@ of players on other boards, or of a name that is hidden.
 
 from contextlib import suppress
 
-from django.db.models import QuerySet
-
 from players import finding
-from players.models import Player
 from players.searching import fold
+from scores.ledger.search import players_with_a_total
 from scores.queries.ranks import rankings, segment_search, teams
 from scores.queries.ranks.rankings import Selection
 from scores.rules.api.refusals import Refusal
 from scores.rules.scoring.rankings import Row, TeamRow
-from stores import bulk, sql
+from stores import sql
 from stores.errors import Unavailable
 
 LEADING_ROWS = 500
@@ -59,18 +57,5 @@ def _suggestions(selection: Selection, window_id: str, text: str) -> list[str]:
         for search in finding.starting_with(text):
             found += (first := search.values_list("user_id", flat=True)[:SUGGESTIONS])
             if len(first) == SUGGESTIONS:
-                found += _with_a_total(search, ranking)
+                found += players_with_a_total(search.values("id")[:MOST_NAMESAKES], ranking, SUGGESTIONS)
     return found
-
-
-def _with_a_total(search: QuerySet[Player], ranking: tuple[int, int, str, str]) -> list[str]:
-    """The ORM cannot limit a search both before and after a filter."""
-    namesakes, params = search.values("id")[:MOST_NAMESAKES].query.sql_with_params()
-    query = (
-        f"SELECT (SELECT user_id FROM players_player WHERE id = n.id) FROM ({namesakes}) n WHERE"
-        f" (SELECT 1 FROM scores_total t {bulk.by_index('total_by_player')}"
-        " WHERE t.player_id = n.id AND t.board_id = %s"
-        " AND t.window_id = (SELECT id FROM scores_window WHERE board_id = %s AND `key` = %s)"
-        f" AND t.segment = %s LIMIT 1) LIMIT {SUGGESTIONS}"
-    )
-    return [user_id for (user_id,) in bulk.stream(query, [*params, *ranking])]
