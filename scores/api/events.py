@@ -13,6 +13,7 @@ from scores.rules.api.replies import BatchReceipt
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.limits import MAX_SCORE
 from scores.rules.scoring.corrections import Where
+from scores.rules.scoring.events import takes_no_events
 from stores import lanes
 
 
@@ -57,7 +58,9 @@ class Events(ApiView):
         """
         slug, any_board = self.kwargs["slug"], self.takes_any_board and body.names_a_board()
         if not any_board:
-            require_board(self.key_access, catalog.board(slug))
+            require_board(self.key_access, board := catalog.board(slug))
+            if board.sources:
+                raise takes_no_events(board)
         return submit_batch(body, self.key_access, slug, any_board=any_board)
 
 

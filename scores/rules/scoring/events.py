@@ -180,10 +180,14 @@ def user_digest(user_id: str) -> str:
     return hashlib.sha1(user_id.encode()).hexdigest()[:12]
 
 
+def takes_no_events(board: BoardRules) -> Refusal:
+    return invalid("board", f"{board.slug} is combined from other boards, and takes no events")
+
+
 def validate_event(board: BoardRules, event: JournalEvent) -> Refusal | None:
     """Why the board does not take this as a new event, if it does not."""
     if board.sources:
-        return invalid("board", f"{board.slug} is combined from other boards, and takes no events")
+        return takes_no_events(board)
     for segment in segments.split(event.segment):
         if not segment.startswith(segments.TEAMS):
             if not board.has_segment(segment):
