@@ -97,11 +97,10 @@ class VersionScores:
         self._file.execute(
             "CREATE TABLE totals (player INTEGER PRIMARY KEY, score, reached, events, user_id, checksum)"
         )
-        needed = self.versions.results_needed()
+        self._needed = self.versions.results_needed()
         scores = (
             (pk, *self._score([each.result for each in placed]), len(placed))
             for pk, placed in self.versions.by_player()
-            if len(placed) >= needed
         )
         self._file.executemany("INSERT INTO totals VALUES (?, ?, ?, ?, NULL, NULL)", scores)
         self._add_ids()
@@ -112,7 +111,9 @@ class VersionScores:
     def rows(self, segment: str | None = None) -> Generator[WindowRow]:
         order = f"score {self._board.order}, {'reached, ' * (self._board.ties == 'first')}user_id"
         columns = f"'{WHOLE_BOARD}', player, score, reached, events, NULL, NULL, user_id, checksum"
-        yield from starmap(WindowRow, self._file.execute(f"SELECT {columns} FROM totals ORDER BY {order}"))
+        for row in starmap(WindowRow, self._file.execute(f"SELECT {columns} FROM totals ORDER BY {order}")):
+            row.lacks_results = row.events < self._needed
+            yield row
 
     def checksum(self) -> Checksum:
         count, total = self._file.execute(f"SELECT COUNT(*), SUM(score % {MODULUS}) FROM totals").fetchone()

@@ -96,12 +96,13 @@ def _published(versions: SourceVersions, version: Version, user_id: str) -> list
     if (player := Player.objects.filter(user_id=user_id).first()) is None:
         return []
     # An id that has a row of its own was merged after the version was made.
-    others = {each.pk for each in player.current.with_merged()} - {player.pk}
+    pks, with_rows = {each.pk for each in player.current.with_merged()}, set[int]()
     for table in (Standing, UnrankedPlayer):
-        rows = table.objects.filter(ranking__in=list(version.rankings.all()), player__in=others)
-        others.difference_update(rows.values_list("player", flat=True))
+        rows = table.objects.filter(ranking__in=list(version.rankings.all()), player__in=pks)
+        with_rows.update(rows.values_list("player", flat=True))
+    meant = player.pk if player.pk in with_rows else min(with_rows, default=player.pk)
     found = []
-    for _, placed in list(versions.by_player([player.pk, *others])):
+    for _, placed in list(versions.by_player({meant} | pks - with_rows)):
         for made_from, segment, rank, score, result in placed:
             ranking = RankingId(made_from.rules(made_from.window.board.rules), made_from.window.key, segment)
             found.append((result, _describe(versions.board, ranking, rank, score, result)))

@@ -33,6 +33,8 @@ class WindowRow(Struct, gc=False):
     user_id: str
     former_checksum: str | None
     tiebreaks: tuple[int, ...] = ()
+    lacks_results: bool = False
+    """On a combined board that needs more of them than its `min_events`."""
     # A `Tally` sets these, unless the player has too few events:
     rank: int = 0
     place: int = 0
@@ -79,7 +81,7 @@ class Tally:
                 self.end_segment()
                 self._segment = SegmentTally(name, Ranker(self._board.ties))
             segment, ranker, share = self._segment, self._segment.ranker, list(group)
-            ranked = [row for row in share if row.events >= needed]
+            ranked = [row for row in share if row.events >= needed and not row.lacks_results]
             for place, row in enumerate(ranked, segment.total):
                 row.rank, row.place, row.ahead = ranker.rank((row.score, row.tiebreaks)), place, ranker.ahead
             segment.total += len(ranked)
