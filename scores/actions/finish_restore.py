@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from django.contrib.sessions.models import Session
 from django.db import transaction
+from django.db.models import Q
 
 from players import erased_ids, merges, registration
 from players.models import ErasedId, ErasureKey, Player
@@ -63,7 +64,7 @@ class LostScore(NamedTuple):
 class Report:
     boards: int = 0
     set_aside: list[str] = field(default_factory=list)
-    """The damaged boards, for which it must be run again."""
+    """The damaged boards and those combined from them, for which it must be run again."""
     revoked_keys: int = 0
     bans: int = 0
     lifted_bans: int = 0
@@ -86,7 +87,8 @@ def finish_restore(lost_scores_file: Path, progress: Progress) -> Report:
     persist(partitions, even_if_empty=True)  # which also finds out whether the ledger is behind
     folding.fold_tail()  # and this, which boards are damaged
     finish_rewriting()
-    set_aside = dict(Board.objects.exclude(damage=None).values_list("pk", "slug"))
+    damaged = Board.objects.filter(Q(damage__isnull=False) | Q(sources__source__damage__isnull=False))
+    set_aside = dict(damaged.values_list("pk", "slug"))
     boards = [board for board in valid if board.id not in set_aside]
     behind = [each for each in partitions if each.board.id not in set_aside and is_ledger_behind(each)]
     report = Report(boards=len(boards), set_aside=list(set_aside.values()))

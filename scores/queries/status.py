@@ -49,8 +49,11 @@ def backlog(board: BoardRules) -> int:
         states = state.inspect([partition for each in boards.values() for partition in each.all_partitions()])
         waiting = sum(found.backlog for found in states)
         if board.sources:
-            waiting += Replay.objects.filter(board__in=[board.id, *boards]).count()
-            waiting += folding.count_unfolded(boards) + pending.count(board)
+            waiting += folding.count_unfolded(boards)
+            for table in (Replay, DamagedBoard):  # folding passes their events by
+                waiting += table.objects.filter(board__in=[board.id, *boards]).count()
+            waiting += pending.count(board)
+            waiting += sum(not found.ready for found in state.inspect(board.all_partitions()))
         return waiting + RepairMark.objects.filter(board_id=board.id).values("user_id").distinct().count()
 
 

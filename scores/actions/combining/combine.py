@@ -3,7 +3,7 @@
 import math
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 
@@ -15,7 +15,7 @@ from scores.models import Board, RepairMark
 from scores.rules.api.refusals import BoardReplaced
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.progress import Progress
-from stores import bulk
+from stores import bulk, sql
 from stores.errors import MustWait, Unavailable
 
 ATTEMPTS = 50
@@ -35,8 +35,25 @@ def combine_due_boards(seconds: float = math.inf) -> None:
 def compute_again(board: BoardRules) -> None:
     """Every total. The changes that come meanwhile are the worker's."""
     pending.start_over([board.id])
+    finish_recounts(board)
+
+
+def finish_recounts(board: BoardRules) -> None:
+    """Before live rankings are built from its totals. A board without sources has none."""
     while pending.has_recounts(board):
         _step(board.id)
+
+
+def fill(boards: Sequence[BoardRules], seconds: float) -> list[BoardRules]:
+    """Computes new boards for so long. Returns those that are left for a worker to finish."""
+    deadline, left = time.monotonic() + seconds, []
+    for board in (each for each in boards if each.sources):
+        while pending.has_recounts(board):
+            with sql.long_timeout():
+                if time.monotonic() >= deadline or not _try_step(board.id):
+                    left.append(board)
+                    break
+    return left
 
 
 def verify(board: BoardRules, progress: Progress) -> Iterator[check.Mismatch]:

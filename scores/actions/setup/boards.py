@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from scores.actions.combining import links
+from scores.actions.combining import combine, links
 from scores.actions.setup import catalog_changes
 from scores.actions.sync.checkpoints import lock_all
 from scores.actions.sync.persist import persist
 from scores.actions.sync.recover import recover
 from scores.ledger import folding, leader_checks
-from scores.live import state
+from scores.live import busy, state
 from scores.models import AuditEntry, Board, Checkpoint, PruneState
 from scores.models.boards import new_uid
 from scores.rules.api.refusals import BoardReplaced, Code, Refusal
@@ -22,6 +22,9 @@ from stores import bulk, clock, sql
 from stores.outages import skipped_in_outage
 
 Action = AuditEntry.Action
+
+FILLING_SECONDS = 1
+"""A new combined board that takes longer answers 503 until a worker has computed the rest."""
 
 
 class Update(NamedTuple):
@@ -223,4 +226,7 @@ _drop_keys = skipped_in_outage(state.drop)
 
 @skipped_in_outage
 def _make_ready(*boards: BoardRules) -> None:
-    recover([partition for board in boards for partition in board.all_partitions()], wait_seconds=5)
+    unfinished = set(combine.fill(boards, FILLING_SECONDS))
+    partitions = [partition for board in boards for partition in board.all_partitions()]
+    busy.add([each for each in partitions if each.board in unfinished])
+    recover([each for each in partitions if each.board not in unfinished], wait_seconds=5)

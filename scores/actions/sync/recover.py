@@ -10,6 +10,7 @@ from functools import partial
 from django.db.models import Count
 
 from players import profile_cache, profiles
+from scores.actions.combining import combine
 from scores.actions.sync import rebuild_scan
 from scores.actions.sync.checkpoints import LedgerBehind, is_ledger_behind, locked, run_fenced, save
 from scores.actions.sync.persist import GROUP_SIZE, persist, try_to_persist
@@ -17,6 +18,7 @@ from scores.actions.sync.repair import repair_marked_players
 from scores.actions.sync.share_catalog import share_catalog
 from scores.background import leases
 from scores.ledger import damage, history, pruning
+from scores.ledger.combining import pending
 from scores.live import state
 from scores.models import RepairMark, Window
 from scores.queries.boards import partitions as queries
@@ -104,7 +106,8 @@ def _resume_group(partitions: Sequence[Partition], ready: set[Partition]) -> Non
         states = state.inspect_reachable([partition for partition in mine if partition not in slow])
         absent = [partition for partition, live in states.items() if not (live.epoch or live.damage)]
         with_events = Window.objects.filter(board_id__in={partition.board.id for partition in absent})
-        used = set(with_events.values_list("board_id", flat=True).distinct())
+        used = pending.with_recounts(partition.board for partition in absent)
+        used |= set(with_events.values_list("board_id", flat=True).distinct())
         epochs = {partition: live.epoch for partition, live in states.items() if live.built}
         if unused := [partition for partition in absent if partition.board.id not in used]:
             epochs |= _begin_epochs(dict.fromkeys(unused, 0))
@@ -157,6 +160,7 @@ def _build_from_nothing(partition: Partition, live_epoch: int, progress: Progres
     if live_epoch and is_ledger_behind(partition):
         raise LedgerBehind(partition)
     damage.require_whole_totals([partition.board])
+    combine.finish_recounts(partition.board)
     began = time.monotonic()
     head = history.newest_position(partition.board)
     if head:

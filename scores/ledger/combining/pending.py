@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from django.db.models import Min, Sum
+from django.db.models import Exists, Min, OuterRef, Q, Sum
 
 from scores.models import Board, Combination, Recount, Source, SourceChange
 from scores.rules.boards.board_rules import BoardRules
@@ -88,8 +88,14 @@ def count(board: BoardRules) -> int:
 
 
 def has_recounts(board: BoardRules) -> bool:
-    starts_over = Combination.objects.filter(board=board.id, starts_over=True)
-    return starts_over.exists() or Recount.objects.filter(board=board.id).exists()
+    return bool(with_recounts([board]))
+
+
+def with_recounts(boards: Iterable[BoardRules]) -> set[int]:
+    """The primary keys of those whose totals are computed only in part."""
+    combinations = Combination.objects.filter(board__in={board.id for board in boards if board.sources})
+    is_walking = Exists(Recount.objects.filter(board=OuterRef("board")))
+    return set(combinations.filter(Q(starts_over=True) | is_walking).values_list("board", flat=True))
 
 
 def forget(board_pk: int) -> None:

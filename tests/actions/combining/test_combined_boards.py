@@ -2,15 +2,20 @@ import pytest
 from django.core.management import CommandError
 from django.db.models import F
 
+from scores.actions.combining import combine
 from scores.actions.finish_restore import finish_restore
 from scores.actions.publishing import schedule
-from scores.ledger import folding
-from scores.ledger.combining import pending, results
+from scores.actions.setup import boards
+from scores.actions.sync import recover, sweep
+from scores.actions.sync.persist import persist
+from scores.ledger import folding, totals
+from scores.ledger.amend import amend
+from scores.ledger.combining import pending, results, step
 from scores.models import Board, DamagedBoard, Placing, Standing, Total
 from scores.rules.progress import no_progress
 from scores.rules.windows.times import DAY, to_text
 from stores import clock
-from tests.support.faults import back_up_sql
+from tests.support.faults import assert_unavailable, back_up_sql, main_partition
 from tests.support.history import IN_MAY, MAY, ban, column, correct, manage, publish, score, window
 
 TIMES = {"operator": "best", "order": "asc", "periods": ["all_time"]}
@@ -42,6 +47,9 @@ def test_the_best_three_of_five_rounds(api, work):
     assert mine["results"][-1] == place | {"rank": 2, "score": 0, "result": 0, "counts": False}
     assert column(api.get("/v1/ranks/a").expect(200)["items"], "board") == ["cup", "title"]
     assert "takes no events" in api.submit("a", 1, "title").expect(400)["detail"]
+    event = {"user_id": "a", "points": 1, "board": "title"}
+    assert "takes no events" in api.post("/v1/boards/title/events", {"events": [event]}).expect(400)["detail"]
+    assert api.post("/v1/events", {"events": [event, event | {"board": "main"}]}).expect(200)["rejected"] == 1
     api.get("/v1/boards/cup/scores/a", results="true").expect(400)
 
     trial = job_of(api, work, "title", settings={"sources": {"boards": ["cup"]}}, dry_run=True)["result"]
@@ -67,6 +75,49 @@ def test_a_total_time_needs_every_track(api, work, monkeypatch):
     score(api, {"a": 1}, "track-1")
     work()
     assert (Placing.objects.count(), pending.boards_with_work()) == (0, set())
+
+
+def test_a_new_board_is_not_read_before_it_is_whole(api, work, monkeypatch):
+    score(api, {f"p{number}": number for number in range(6)})
+    work()
+    api.create_board("small", sources={"boards": ["main"]})
+    assert (api.top("small"), backlog(api, "small")) == (api.top(), 0)
+
+    for name, value in {"STEP_PLAYERS": 2, "FEWEST_PER_LIST": 2, "STEP_SECONDS": 0}.items():
+        monkeypatch.setattr(step, name, value)
+    monkeypatch.setattr(boards, "FILLING_SECONDS", 0)
+    api.create_board("large", sources={"boards": ["main"]})
+    sweep.sweep(1)
+    assert_unavailable(api.get("/v1/boards/large/scores"))
+    amend(lambda amendment: amendment.combine(Board.objects.get(slug="large").rules), "service")
+    assert 0 < Total.objects.filter(board__slug="large").count() < 6
+    assert_unavailable(api.get("/v1/boards/large/scores/p5"))
+    recover.recover(Board.objects.get(slug="large").rules.all_partitions())
+    assert (api.top("large"), backlog(api, "large")) == (api.top(), 0)
+
+    api.create_board("empty", sources={"boards": ["none-*"]})
+    combine.combine_due_boards()
+    assert backlog(api, "empty") > 0  # since it cannot be read yet
+    work()
+    assert (api.top("empty"), backlog(api, "empty")) == ([], 0)
+
+
+def test_a_later_merge_leaves_the_results_of_a_version_alone(api, work):
+    api.create_board("race", **TIMES | {"periods": ["monthly"]}, segments=["race:*"])
+    sources = {"boards": ["race"], "family": "race", "best": 2}
+    api.create_board("series", operator="sum", order="asc", sources=sources)
+    places = [{"a": 3, "b": 4}, {"a": 3, "c": 4}, {"guest": 1, "old": 2}]
+    for number, each in enumerate(places):
+        score(api, each, "race", segment=f"race:{number}", occurred_at=IN_MAY)
+    work()
+    work()
+    for user_id, into in (("guest", "a"), ("c", "b"), ("old", "new")):
+        api.post(f"/v1/players/{user_id}/merge", {"into": into}).expect(200)
+
+    mine = api.standing("a", "series", window=MAY, results="true")
+    assert (mine["version"], mine["score"], column(mine["results"], "result")) == (1, 6, [3, 3])
+    for user_id in ("b", "new"):
+        assert api.get(f"/v1/boards/series/scores/{user_id}", window=MAY).expect(404)["events"] == 1
 
 
 def test_a_champion_who_has_left_is_gone_until_their_next_match(api, work, monkeypatch):
@@ -113,8 +164,8 @@ def test_what_cannot_be_combined_is_refused_by_name(api, make_key):
     api.post("/v1/boards/main/replay", {"settings": {"sources": {"boards": ["x-*"]}}}).expect(400)
 
     limited = api.with_key(make_key("admin", ["my-*"]))
-    for boards in (["main"], ["m*"]):
-        limited.post("/v1/boards", {"slug": "my-sum", "sources": {"boards": boards}}).expect(403)
+    for named in (["main"], ["m*"]):
+        limited.post("/v1/boards", {"slug": "my-sum", "sources": {"boards": named}}).expect(403)
     limited.create_board("my-sum", sources={"boards": ["my-part-*"]})
     limited.post("/v1/boards/my-sum/replay", {"settings": {"sources": {"boards": ["main"]}}}).expect(403)
 
@@ -192,7 +243,7 @@ def test_verify_finds_a_wrong_total_and_a_recount_mends_it(api, work):
     assert api.top("title") == [(1, "kai", 10), (2, "mary", 6)]
 
 
-def test_it_waits_for_a_damaged_source_and_stops_no_other_board(api, work):
+def test_it_waits_for_a_damaged_source_and_stops_no_other_board(api, work, tmp_path):
     api.create_board("cup")
     for slug in ("main", "cup"):
         api.create_board(f"of-{slug}", sources={"boards": [slug]})
@@ -202,10 +253,32 @@ def test_it_waits_for_a_damaged_source_and_stops_no_other_board(api, work):
     work()
     assert (api.top("of-main"), api.top("of-cup")) == ([], [(1, "kai", 5)])
     assert backlog(api, "of-main") > 0
+    api.create_board("later", sources={"boards": ["main"]})
+    assert_unavailable(api.get("/v1/boards/later/scores"))
+    assert sorted(finish_restore(tmp_path / "lost.csv", no_progress).set_aside) == [
+        "later",
+        "main",
+        "of-main",
+    ]
     DamagedBoard.objects.update(retry_at=0)
     work()
     work()
-    assert api.top("of-main") == [(1, "kai", 5)]
+    assert api.top("of-main") == api.top("later") == [(1, "kai", 5)]
+
+
+def test_its_backlog_knows_of_events_that_folding_passed_by(api, work, monkeypatch):
+    api.create_board("title", sources={"boards": ["main"]})
+    work()
+    score(api, {"kai": 5})
+    persist([main_partition()])
+    with monkeypatch.context() as patched:
+        patched.setattr(totals, "fold", lambda *_: 1 / 0)
+        folding.fold_tail()
+    combine.combine_due_boards()
+    assert (api.top("title"), backlog(api, "title")) == ([], 1)
+    work()
+    work()
+    assert (api.top("title"), backlog(api, "title")) == ([(1, "kai", 5)], 0)
 
 
 def test_a_source_with_damaged_settings_holds_up_no_other_version(api, work):
