@@ -160,7 +160,8 @@ def _live_windows(boards: Collection[BoardRules]) -> dict[int, dict[int, str]]:
 def _tails(boards: Collection[BoardRules], player_pks: Collection[int]) -> dict[int, list[EventRow]]:
     """Of each board, these players' events that are not folded yet."""
     tails: dict[int, list[EventRow]] = {board.id: [] for board in boards}
-    for event in event_rows.of_players(tails, player_pks, after=totals.last_folded()):
+    with_events = [board.id for board in boards if not board.sources]
+    for event in event_rows.of_players(with_events, player_pks, after=totals.last_folded()):
         tails[event.board_id].append(event)
     damage.require_whole_totals(boards)
     return tails
