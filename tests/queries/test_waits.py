@@ -3,6 +3,7 @@ import time_machine
 
 from scores.actions.sync.persist import persist
 from scores.ledger import append, folding
+from scores.ledger.combining import pending
 from scores.models import Board, Job
 from scores.queries import waits
 from scores.rules.windows.times import HOUR, to_datetime
@@ -20,6 +21,7 @@ def test_every_kind_of_work_shows_how_long_it_has_waited(api, work, admin_client
         step()
     append.mark_for_repair(board.rules, [("ann", None)])
     api.create_board("title", sources={"boards": ["main"]})
+    pending.start_over([Board.objects.get(slug="title").pk])
     board.jobs.create(kind=Job.Kind.VERIFY, actor="tests")
 
     with time_machine.travel(to_datetime(clock.now() + 13 * HOUR)):
