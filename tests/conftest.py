@@ -1,6 +1,7 @@
 import uuid
 from contextlib import ExitStack
 from importlib import import_module
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -9,7 +10,7 @@ from django.db import connection
 
 from tests.support.api import Api
 from tests.support.plugin import MARIADB, REDIS
-from tests.support.service import Service
+from tests.support.service import Service, migrated_database, migrated_sqlite
 from tests.support.stores import Stores
 from tests.support.waiting import eventually
 
@@ -30,6 +31,9 @@ def mariadb(pytestconfig):
 def django_db_setup(django_test_environment, django_db_blocker, redis_server):
     """The database is private already, so use it as it is: a subprocess then finds the same one."""
     with django_db_blocker.unblock():
+        if connection.vendor == "sqlite":
+            connection.close()
+            Path(connection.settings_dict["NAME"]).write_bytes(migrated_sqlite())
         call_command("migrate", verbosity=0)
         import_module("leaderboard_site.wsgi")  # now, since it sets up logging anew and would unhook `caplog`
         return Stores(redis_server)
@@ -131,9 +135,10 @@ def new_database_url(request):
 
 
 @pytest.fixture
-def service(running, new_database_url):
+def service(running, request):
     """A whole running service, with stores of its own."""
-    return running(Service(new_database_url))
+    on_sqlite = request.config.option.database == "sqlite"
+    return running(Service(None if on_sqlite else migrated_database(request.getfixturevalue("mariadb"))))
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """The service as its users run it: `manage.py serve` in a process of its own."""
 
+import fcntl
 import os
 import re
 import signal
@@ -27,15 +28,32 @@ def bare_environment():
     return {name: value for name, value in os.environ.items() if not SETTINGS.match(name)}
 
 
-@cache
-def _migrated_sqlite():
+def _once_in_a_run(make):
+    """All the processes of `bin/test` share the bytes that it returns."""
+
+    @cache
+    def shared(*args):
+        if not (folder := os.environ.get("TEST_SCRATCH")):
+            return make(*args)
+        with (Path(folder) / make.__name__).open("a+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            file.seek(0)
+            if not (content := file.read()):
+                file.write(content := make(*args))
+        return content
+
+    return shared
+
+
+@_once_in_a_run
+def migrated_sqlite():
     with closing(Service()) as service:
         service.manage("migrate")
         with closing(sqlite3.connect(service.data_dir / "ledger.sqlite3")) as ledger:
             return ledger.serialize()
 
 
-@cache
+@_once_in_a_run
 def _migrated_dump(mariadb):
     url = mariadb.create_database()
     with closing(Service(url)) as service:
@@ -88,7 +106,7 @@ class Service(Server):
         if self.migrated and on_own_sqlite and not ledger.exists():
             self.data_dir.mkdir(mode=0o700, exist_ok=True)
             ledger.touch(mode=0o600)
-            ledger.write_bytes(_migrated_sqlite())
+            ledger.write_bytes(migrated_sqlite())
         self._ended_by_test = False
         self._log_start = len(self.log) if self.log_file.exists() else 0
 
