@@ -182,7 +182,7 @@ def on_thread_if_need_be(work: Callable[P, T]) -> Callable[P, T]:
 
 
 def step_aside() -> None:
-    loop.require_thread()
+    """On the loop there is no need, since waiting there takes no turn."""
     if request.lane in (LIVE, SITE):
         move_to(ASIDE)
 

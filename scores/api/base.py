@@ -199,10 +199,10 @@ class ApiView(APIView):
         if operation is None:
             raise Refusal(Code.METHOD_NOT_ALLOWED, f"This route takes {', '.join(self.allowed_methods)}.")
         self.operation = operation
+        if not operation.on_loop:
+            loop.require_thread()  # before a throttle has counted the request
         if operation.uses_sql or operation.lane:
             lanes.step_aside()
-        elif not operation.on_loop:
-            loop.require_thread()  # before a throttle has counted the request
         self.perform_authentication(request)
         self.check_permissions(request)
         self.check_throttles(request)

@@ -60,7 +60,7 @@ def _answer(questions: list[tuple[RankingId, Sequence[str]]]) -> Places | None:
     return known.places
 
 
-_shared = Batchers(_answer)
+_shared = Batchers(lanes.on_thread(_answer))
 
 
 def _best_rows(rows: Sequence[bulk.Row], decimals: int) -> Places:

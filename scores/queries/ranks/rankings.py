@@ -70,7 +70,7 @@ def page(selection: Selection, limit: int = 10, offset: int = 0, cursor: str | N
     return ScorePage(**asdict(header), items=rows, next_cursor=next_cursor)
 
 
-_shared_page = shared_by_equal_callers(page)
+_shared_page = shared_by_equal_callers(lanes.on_thread_if_need_be(page))
 
 
 def shared_page(selection: Selection, limit: int, offset: int, cursor: str | None) -> ScorePage:
