@@ -55,7 +55,10 @@ def chunks_by_weight(items: Iterable[tuple[T, int]], most: int) -> Iterator[list
         yield chunk
 
 
-def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Row], updates: str = "") -> None:
+def insert(
+    model: type[Model], columns: Sequence[str], rows: Sequence[Row], updates: str = "", *, later: bool = False
+) -> None:
+    """What may be done `later` is sent with the transaction's next statement, which fails if it does."""
     if not rows:
         return
     database = connections[DEFAULT_DB_ALIAS]
@@ -66,14 +69,17 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Row], upda
         return
     with database.wrap_database_errors:
         driver = _driver(database)
+        send = driver.query_later if later and database.in_atomic_block else driver.query
         for chunk in chunks(rows, INSERT_SIZE):
             values = b"),(".join([_mysql_literals(row, driver.string_literal) for row in chunk])
-            driver.query(b"%b VALUES (%b)%b" % (into.encode(), values, suffix.encode()))
+            send(b"%b VALUES (%b)%b" % (into.encode(), values, suffix.encode()))
 
 
-def upsert(model: type[Model], columns: Sequence[str], rows: Sequence[Row], updates: str) -> None:
+def upsert(
+    model: type[Model], columns: Sequence[str], rows: Sequence[Row], updates: str, *, later: bool = False
+) -> None:
     """In `updates`, `{column}` is the value that would have been inserted. The ORM's upsert cannot add."""
-    insert(model, columns, rows, updates)
+    insert(model, columns, rows, updates, later=later)
 
 
 def execute(statement: str, params: Sequence[Any] = ()) -> int:
@@ -83,8 +89,20 @@ def execute(statement: str, params: Sequence[Any] = ()) -> int:
         return cursor.rowcount
 
 
+def execute_later(statement: str) -> None:
+    """As `insert` may. It takes no parameters."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor == "mysql" and database.in_atomic_block:
+        with database.wrap_database_errors:
+            _driver(database).query_later(statement.encode())
+    else:
+        execute(statement)
+
+
 def delete(model: type[Model], key: Sequence[str], rows: Sequence[Row]) -> None:
     """By the whole of a composite primary key."""
+    if not rows:
+        return
     statement, equal = f"DELETE FROM {model._meta.db_table} WHERE ", [f"`{column}` = %s" for column in key]
     if connection.vendor != "mysql":
         with connection.cursor() as cursor:
@@ -136,16 +154,29 @@ def join_in_order() -> str:
 
 
 def select_in(
-    query: str, values: Iterable[str | int | bytes], *leading: Any, source: Source = None
+    query: str, values: Iterable[str | int | bytes], *leading: Any, source: Source = None, many: bool = False
 ) -> Iterator[Row]:
-    """Streams a query whose last parameter is `IN ({})`."""
-    source = source or connections[DEFAULT_DB_ALIAS]
+    """Of a query whose last parameter is `IN ({})`. If one value may have `many` rows, they are streamed."""
+    source, read = source or connections[DEFAULT_DB_ALIAS], stream if many else fetch
     for chunk in chunks(values, IN_LIST_SIZE):
         if source.vendor == "mysql":
             listed = _mysql_literals(chunk, _driver(source).string_literal)
-            yield from stream(query.format(listed.decode().replace("%", "%%")), leading, source)
+            yield from read(query.format(listed.decode().replace("%", "%%")), leading, source)
         else:
-            yield from stream(query.format(_slots(chunk)), [*leading, *chunk], source)
+            yield from read(query.format(_slots(chunk)), [*leading, *chunk], source)
+
+
+def fetch(query: str, params: Sequence[Any] = (), source: Source = None) -> Sequence[Row]:
+    """All at once. Streaming lets go of the interpreter for each row, and must then wait for its turn."""
+    source = source or connections[DEFAULT_DB_ALIAS]
+    if source.vendor != "mysql":
+        return list(stream(query, params, source))
+    with source.wrap_database_errors:
+        driver = _driver(source)
+        driver.query(
+            query.encode() % tuple([_mysql_literals([each], driver.string_literal) for each in params])
+        )
+        return driver.store_result().fetch_row(0)
 
 
 def stream(query: str, params: Sequence[Any], source: Source = None) -> Generator[Row]:

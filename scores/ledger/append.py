@@ -76,7 +76,7 @@ def hold_appends() -> None:
 
 
 def _add_marker() -> None:
-    bulk.insert(AppendMarker, ("gate_id",), [(1,)])
+    bulk.insert(AppendMarker, ("gate_id",), [(1,)], later=True)
 
 
 @sql.own_transaction
@@ -118,7 +118,7 @@ def mark_for_repair(board: BoardRules, marks: Iterable[tuple[str, str | None]]) 
 def add_marks(marks: Sequence[tuple[int, int, str, str | None]]) -> None:
     now = clock.now()
     columns = ("board_id", "partition", "user_id", "digest", "marked_at")
-    bulk.insert(RepairMark, columns, [(*mark, now) for mark in marks])
+    bulk.insert(RepairMark, columns, [(*mark, now) for mark in marks], later=True)
 
 
 def _insert(events: Sequence[BoardEvent], journaled: bool) -> None:
@@ -127,7 +127,9 @@ def _insert(events: Sequence[BoardEvent], journaled: bool) -> None:
         {entry.user_id for entry in entries}, latest_names(entries), cached=journaled
     )
     tiebreaks = max(len(entry.tiebreaks) for entry in entries)
-    bulk.insert(Event, (*_EVENT_COLUMNS, *COLUMNS[:tiebreaks]), _event_rows(events, players, tiebreaks))
+    bulk.insert(
+        Event, (*_EVENT_COLUMNS, *COLUMNS[:tiebreaks]), _event_rows(events, players, tiebreaks), later=True
+    )
     _list_in_lookups(entries)
     if journaled and banned:
         # Redis may have named and ranked them before it heard of the ban, on a board that the ban missed.
@@ -146,7 +148,7 @@ def _insert(events: Sequence[BoardEvent], journaled: bool) -> None:
     windows.touch({pks[board_pk, key]: change for board_pk, keys, counts in kinds if counts for key in keys})
     arrivals = Counter((board.id, entry.received_at // MINUTE) for board, entry in events)
     rows = [(board_pk, minute * MINUTE, count) for (board_pk, minute), count in sorted(arrivals.items())]
-    bulk.upsert(Activity, ("board_id", "minute", "events"), rows, "events = events + {events}")
+    bulk.upsert(Activity, ("board_id", "minute", "events"), rows, "events = events + {events}", later=True)
 
 
 def _list_in_lookups(entries: Sequence[JournalEvent]) -> None:

@@ -54,7 +54,7 @@ def between(after: int, last: int) -> Iterator[EventRow]:
 
 def of_boards(board_pks: Iterable[int], after: int, source: Source = None) -> Iterator[EventRow]:
     query = f"{_SELECT} scores_event e {bulk.by_primary_key(Event)} WHERE id > %s AND board_id IN ({{}})"
-    return starmap(EventRow, bulk.select_in(query, board_pks, after, source=source))
+    return starmap(EventRow, bulk.select_in(query, board_pks, after, source=source, many=True))
 
 
 def in_order_of_arrival(board_pk: int, source: Source) -> Generator[EventRow]:
@@ -68,8 +68,7 @@ def of_players(
     query = f"{_SELECT} scores_event e {bulk.by_index('event_of_player')} WHERE id > %s"
     for boards in bulk.listed(board_pks):
         of_these = f"{query} AND board_id IN ({boards}) AND player_id IN ({{}})"
-        for row in bulk.select_in(of_these, player_pks, after, source=source):
-            yield EventRow(*row)
+        yield from starmap(EventRow, bulk.select_in(of_these, player_pks, after, source=source, many=True))
 
 
 def tail_of_players(
@@ -77,7 +76,7 @@ def tail_of_players(
 ) -> Iterator[EventRow]:
     """The index walks through all of each player's events, so for many players a short tail is read whole."""
     if len(player_pks) >= MANY_PLAYERS:
-        ((newest,),) = bulk.stream("SELECT MAX(id) FROM scores_event", [])
+        ((newest,),) = bulk.fetch("SELECT MAX(id) FROM scores_event")
         if (newest or 0) - after <= len(player_pks):
             wanted = set(player_pks)
             return (event for event in of_boards(board_pks, after) if event.player_id in wanted)

@@ -98,7 +98,7 @@ def names_sent_for(player: Player, after: int = 0) -> set[str]:
         f"SELECT name FROM scores_event {bulk.by_index('event_of_player')}"
         " WHERE player_id = %s AND id > %s AND name IS NOT NULL AND board_id IN ({})"
     )
-    return {name for (name,) in bulk.select_in(query, boards_of(player), player.pk, after)}
+    return {name for (name,) in bulk.select_in(query, boards_of(player), player.pk, after, many=True)}
 
 
 def newest_position(board: BoardRules, source: Source = None) -> int:
@@ -121,7 +121,7 @@ def boards_of(player: Player) -> set[int]:
         " (SELECT 1 FROM scores_event WHERE board_id = d.board_id AND player_id = %s)"
     )
     # MariaDB makes decimals of a union of signed and unsigned columns.
-    return {int(board_pk) for (board_pk,) in bulk.stream(query, [totals.last_folded(), *[player.pk] * 4])}
+    return {int(board_pk) for (board_pk,) in bulk.fetch(query, [totals.last_folded(), *[player.pk] * 4])}
 
 
 def segments_of(player: Player, board: BoardRules) -> set[str]:

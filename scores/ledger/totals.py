@@ -100,7 +100,7 @@ def merge(board: BoardRules, totals: Totals, more: Totals) -> Totals:
 
 
 def last_folded(source: Source = None) -> int:
-    rows = list(bulk.stream("SELECT last_event FROM scores_foldstate", [], source))
+    rows = bulk.fetch("SELECT last_event FROM scores_foldstate", [], source)
     return rows[0][0] if rows else 0
 
 
@@ -217,5 +217,8 @@ def of_players(
     query = f"SELECT {selected} FROM {table._meta.db_table} t {bulk.by_index(table._meta.indexes[0].name)}"
     for boards in bulk.listed(board_pks):
         yield from bulk.select_in(
-            f"{query} WHERE board_id IN ({boards}) AND player_id IN ({{}})", player_pks, source=source
+            f"{query} WHERE board_id IN ({boards}) AND player_id IN ({{}})",
+            player_pks,
+            source=source,
+            many=True,
         )

@@ -57,7 +57,7 @@ def ensure(spans: Mapping[WindowName, Span]) -> dict[WindowName, int]:
 def revise(window_pks: Collection[int]) -> None:
     """For a change that calls for no new version. What is checked once for each revision is checked again."""
     for pks in bulk.listed(sorted(window_pks)):
-        bulk.execute(f"UPDATE scores_window SET revision = revision + 1 WHERE id IN ({pks})")
+        bulk.execute_later(f"UPDATE scores_window SET revision = revision + 1 WHERE id IN ({pks})")
 
 
 def lasting_change() -> int:
@@ -74,7 +74,7 @@ def touch(changes: Mapping[int, int]) -> None:
         change = f"CASE id {' '.join(f'WHEN {pk} THEN {changes[pk]}' for pk in pks)} END"
         combined = f"((fingerprint | {change}) - (fingerprint & {change}))"  # SQLite has no XOR
         # MySQL lets an assignment see those before it, and SQLite does not, so none relies on that.
-        bulk.execute(
+        bulk.execute_later(
             f"UPDATE scores_window SET changed_since = CASE WHEN changed THEN changed_since ELSE {now} END,"
             f" changed_at = {now}, due_at = CASE WHEN version > 0 THEN 0 ELSE due_at END,"
             f" changed = COALESCE({combined} <> published_fingerprint, 1), fingerprint = {combined},"

@@ -4,10 +4,15 @@ from typing import Any
 from django.db import DatabaseError
 from django.db.backends.mysql import base, schema
 
+from stores.mysql.driver import Connection
+
 IDLE_TRANSACTION_SECONDS = 15
+"""The server ends a transaction whose process freezes or loses its network, and frees its locks."""
 ALREADY_DONE = {1050, 1060, 1061, 1091, 1826}
 """A table, column, index or foreign key is there already, or is gone already."""
 ON_OWN_TABLE = re.compile(r"\b(TABLE|ON) `?(scores|players|otp)_")
+BEGIN = b"SET autocommit = 0, wait_timeout = %d" % IDLE_TRANSACTION_SECONDS
+END = b"SET autocommit = 1, wait_timeout = DEFAULT"
 
 
 class DatabaseSchemaEditor(schema.DatabaseSchemaEditor):
@@ -29,8 +34,32 @@ class DatabaseSchemaEditor(schema.DatabaseSchemaEditor):
 class DatabaseWrapper(base.DatabaseWrapper):
     SchemaEditorClass = DatabaseSchemaEditor
 
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Connection:
+        return Connection(**conn_params)
+
     def _set_autocommit(self, autocommit: bool) -> None:
-        """The server ends a transaction whose process freezes or loses its network, and frees its locks."""
-        idle_seconds = "DEFAULT" if autocommit else IDLE_TRANSACTION_SECONDS
+        """A transaction begins with its first statement, and its end puts the session back."""
+        if not autocommit:
+            self.connection.query_later(BEGIN)
+        elif self.connection.waiting == [BEGIN]:
+            self.connection.waiting.clear()
+        else:
+            with self.wrap_database_errors:
+                self.connection.query(END)
+
+    def _commit(self) -> None:
+        self._end(b"COMMIT")
+
+    def _rollback(self) -> None:
+        if self.connection is not None:
+            self.connection.waiting.clear()
+        self._end(b"ROLLBACK")
+
+    def _end(self, verb: bytes) -> None:
+        if self.connection is None:
+            return
         with self.wrap_database_errors:
-            self.connection.query(f"SET autocommit = {autocommit:d}, wait_timeout = {idle_seconds}")
+            self.connection.query_later(verb)
+            self.connection.query(END)
+        if not self.autocommit:
+            self.connection.query_later(BEGIN)

@@ -60,7 +60,7 @@ def test_twenty_web_processes_fit_the_default_max_connections(api, mariadb):
 
 
 def test_a_frozen_persister_loses_its_lock(api, work, monkeypatch):
-    monkeypatch.setattr(mysql_backend, "IDLE_TRANSACTION_SECONDS", 1)
+    monkeypatch.setattr(mysql_backend, "BEGIN", b"SET autocommit = 0, wait_timeout = 1")
     api.submit("kai", 1, event_id="behind-the-lock").expect(201)
 
     with closing(new_connection(5)) as frozen:

@@ -1,7 +1,12 @@
-import pytest
-from django.db import DatabaseError, OperationalError, connection
+from contextlib import closing, suppress
 
-from stores import sql
+import pytest
+from django.contrib.auth.models import Group
+from django.db import DatabaseError, IntegrityError, OperationalError, connection, transaction
+from MySQLdb import connections
+
+from stores import bulk, sql
+from stores.sql_pool import new_connection
 
 pytestmark = [pytest.mark.only_on("mariadb"), pytest.mark.django_db]
 
@@ -24,3 +29,72 @@ def test_only_this_projects_migrations_pass_over_what_is_done_already(statement)
         editor.execute(statement.format("scores_board"))
         with pytest.raises(DatabaseError):
             editor.execute(statement.format("auth_group"))
+
+
+def add_later(*names):
+    bulk.insert(Group, ["name"], [(name,) for name in names], later=True)
+
+
+def added():
+    with closing(new_connection(5)) as other:
+        return [
+            name for (name,) in bulk.fetch("SELECT name FROM auth_group WHERE name LIKE 'x%%'", [], other)
+        ]
+
+
+def test_a_transaction_and_its_later_statements_share_round_trips(monkeypatch):
+    sent, query = [], connections.Connection.query
+    connection.ensure_connection()
+    monkeypatch.setattr(connections.Connection, "query", lambda *args: (sent.append(args[1]), query(*args)))
+
+    with transaction.atomic():
+        add_later("x;1")
+        assert Group.objects.filter(name="x;1").exists()
+        add_later("x2")
+
+    assert len(sent) == 2
+    assert sorted(added()) == ["x2", "x;1"]
+
+
+@pytest.mark.parametrize("then", [lambda: None, Group.objects.count, lambda: add_later("x" * 100_000)])
+def test_a_later_statement_that_fails_takes_its_transaction_with_it(then):
+    with pytest.raises(IntegrityError), transaction.atomic():  # noqa: PT012
+        add_later("x1")
+        add_later("x1")
+        then()
+
+    assert added() == []
+    add_later("x2")  # outside a transaction, and so at once
+    assert added() == ["x2"]
+
+
+def test_later_statements_follow_rollbacks_and_savepoints():
+    with suppress(KeyError), transaction.atomic():
+        add_later("x1")
+        raise KeyError
+    with transaction.atomic():
+        add_later("x2")
+        with suppress(KeyError), transaction.atomic():
+            add_later("x3")
+            raise KeyError
+        with suppress(IntegrityError), transaction.atomic():
+            add_later("x4")
+            add_later("x2")
+
+    assert added() == ["x2"]
+
+
+def test_without_autocommit_each_commit_begins_another_transaction():
+    transaction.set_autocommit(False)
+    try:
+        for name, end in (
+            ("x1", transaction.commit),
+            ("x2", transaction.rollback),
+            ("x3", transaction.rollback),
+        ):
+            Group.objects.create(name=name)
+            end()
+    finally:
+        transaction.set_autocommit(True)
+
+    assert added() == ["x1"]

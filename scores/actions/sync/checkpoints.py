@@ -94,7 +94,9 @@ def is_any_locked(partitions: Collection[Partition]) -> bool:
 def save(checkpoints: Iterable[Checkpoint]) -> None:
     """Under their locks."""
     rows = [tuple([getattr(checkpoint, name) for name in _COLUMNS]) for checkpoint in checkpoints]
-    bulk.upsert(Checkpoint, _COLUMNS, rows, ", ".join(f"{name} = {{{name}}}" for name in _COLUMNS[2:]))
+    bulk.upsert(
+        Checkpoint, _COLUMNS, rows, ", ".join(f"{name} = {{{name}}}" for name in _COLUMNS[2:]), later=True
+    )
 
 
 def lock_all(partitions: list[Partition]) -> None:
