@@ -14,6 +14,15 @@ def find(user_id: str) -> Player | None:
     return found and found.current
 
 
+def point_at(player: Player, into: Player) -> None:
+    """With the rows that point at the player, so that none is more than one step from its own."""
+    query = (
+        f"SELECT id FROM players_player {bulk.by_index('player_by_merged_into')} WHERE merged_into_id = %s"
+    )
+    for listed in bulk.listed([player.pk, *(pk for (pk,) in bulk.fetch(query, [player.pk]))]):
+        bulk.execute_later(f"UPDATE players_player SET merged_into_id = {into.pk} WHERE id IN ({listed})")
+
+
 def among(user_ids: Collection[str]) -> dict[str, str]:
     """Those that were merged, each with the id that it stands for."""
     query = (

@@ -161,7 +161,7 @@ def on_thread(work: Callable[P, T]) -> Callable[P, T]:
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
         if not loop.is_on_loop():
             return work(*args, **kwargs)
-        return loop.wait(loop.on_thread(API_THREADS, lambda: in_lane(*args, **kwargs)))
+        return loop.call_off_loop(API_THREADS, lambda: in_lane(*args, **kwargs))
 
     return call
 

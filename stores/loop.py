@@ -29,7 +29,11 @@ class _Runner(greenlet):
 
     def run(self, work: Callable[[], Any]) -> None:
         while True:
-            work = self.parent.switch(work())
+            try:
+                outcome = work()
+            except NeedsThread as need:
+                outcome = need
+            work = self.parent.switch(outcome)
 
 
 _idle: list[_Runner] = []
@@ -50,15 +54,15 @@ async def run(work: Callable[[], T]) -> T:
                 given = runner.throw(failure)
             else:
                 given = runner.switch(outcome)
-    except NeedsThread as need:
-        if runner.may_begin_again:
-            raise
-        raise RuntimeError("This would block the loop, and it is too late to begin again.") from need
     finally:
         _busy.remove(runner)
     if len(_idle) < MOST_IDLE:
         _idle.append(runner)
-    return given
+    if not isinstance(given, NeedsThread):
+        return given
+    if runner.may_begin_again:
+        raise given
+    raise RuntimeError("This would block the loop, and it is too late to begin again.") from given
 
 
 def is_on_loop() -> bool:
@@ -102,6 +106,11 @@ def let_others_run() -> None:
 
 def on_thread(threads: Executor, work: Callable[..., T], *arguments: Any) -> "asyncio.Future[T]":
     return asyncio.get_running_loop().run_in_executor(threads, work, *arguments)
+
+
+def call_off_loop(threads: Executor, work: Callable[[], T]) -> T:
+    """For work that blocks. On the loop, its caller is parked meanwhile."""
+    return wait(on_thread(threads, work)) if is_on_loop() else work()
 
 
 class Event:

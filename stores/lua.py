@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +20,7 @@ from redis.exceptions import (
 )
 
 from stores import loop
-from stores.batcher import Batchers
-from stores.bulk import chunks_by_weight
+from stores.batcher import with_own_answers
 from stores.errors import Damaged, MustWait, Unavailable
 from stores.redis import (
     ERRORS,
@@ -79,10 +78,7 @@ class Script:
         if calls and loop.is_on_loop():
             # A node of a cluster may hang while the others work.
             needs = frozenset(call.prefix for call in calls) if IS_CLUSTER else None
-            _send_with_others(needs, order := _Order(self, calls))
-            if isinstance(order.outcome, Exception):
-                raise order.outcome
-            return order.outcome
+            return _send_with_others((self, needs), calls)
         return self.try_alone(calls)
 
     def try_alone(self, calls: Sequence[Call]) -> list[Any]:
@@ -144,37 +140,14 @@ class Script:
         return node
 
 
-class _Order:
-    outcome: list[Any] | Exception
-
-    def __init__(self, script: Script, calls: Sequence[Call]) -> None:
-        self.script, self.calls = script, calls
-
-
-def _send_together(orders: list[_Order]) -> None:
-    """The calls of all the requests that wait on the loop, in a pipeline for each script."""
-    by_script = defaultdict(list)
-    for order in orders:
-        by_script[order.script].append((order, len(order.calls)))
-    for script, weighed in by_script.items():
-        for some in chunks_by_weight(weighed, PIPELINE_CALLS):
-            try:
-                replies = iter(script.try_alone([call for order in some for call in order.calls]))
-                for order in some:
-                    order.outcome = list(islice(replies, len(order.calls)))
-            except Exception as fault:  # not of Redis, so of one caller's arguments
-                for order in some:
-                    order.outcome = fault
-                    if len(some) > 1:
-                        _send_together([order])
+def _send_together(key: tuple[Script, object], orders: list[Sequence[Call]]) -> list[list[Any]]:
+    """The calls of the requests that wait on the loop, in one pipeline."""
+    send = partial(key[0].try_alone, list(chain.from_iterable(orders)))
+    replies = iter(off_the_loop(send) if IS_CLUSTER else send())  # where finding a key's node can block
+    return [list(islice(replies, len(calls))) for calls in orders]
 
 
-@Batchers
-def _send_with_others(orders: list[_Order]) -> None:
-    if IS_CLUSTER:  # where finding a key's node can block
-        off_the_loop(partial(_send_together, orders))
-    else:
-        _send_together(orders)
+_send_with_others = with_own_answers(_send_together, PIPELINE_CALLS, weigh=len)
 
 
 def _keys(prefix: str) -> tuple[Any, ...]:

@@ -3,11 +3,11 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import hiredis
 from django.conf import settings
@@ -41,18 +41,13 @@ SURE_TO_FIT_BYTES = 16 * 1024
 PROBE = "#!lua\nreturn #redis.call('INFO', 'server')"
 SERVERLESS_REFUSAL = "Lua scripts without any input keys are not supported"
 
-T = TypeVar("T")
 Command = tuple[Any, ...]
 
 node_returning = Signal()
 """A node answers again after an outage. Only the receivers can use it until they have returned."""
 
 
-_threads = ThreadPoolExecutor(64)  # which wait for nothing but Redis
-
-
-def off_the_loop(work: Callable[[], T]) -> T:
-    return loop.wait(loop.on_thread(_threads, work)) if loop.is_on_loop() else work()
+off_the_loop = partial(loop.call_off_loop, ThreadPoolExecutor(64))  # threads that wait for nothing but Redis
 
 
 @cache

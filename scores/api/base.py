@@ -96,8 +96,6 @@ class Operation:
         def handler(
             view: "ApiView", request: Request, slug: str | None = None, **inputs: Any
         ) -> HttpResponseBase | PlainJson:
-            if not self.on_loop:
-                loop.require_thread()
             if inputs:
                 PathIds.parse(inputs)
             if self.scope:  # probes ignore their query string
@@ -105,7 +103,7 @@ class Operation:
                 if self.query is not NoQuery:
                     inputs["query"] = query
             if parse_body:
-                inputs["body"] = parse_body(read_json(request.META, request))
+                inputs["body"] = parse_body(read_json(request.META, None if view.on_short_path else request))
             loop.never_begin_again()
             reply = run(view, method, inputs)
             if isinstance(reply, HttpResponseBase):
@@ -172,6 +170,9 @@ class ApiView(APIView):
             cls.head = get  # type: ignore[attr-defined]
 
     def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
+        self.operation = getattr(getattr(self, (request.method or "").lower(), None), "operation", None)  # type: ignore[assignment]
+        if not (self.operation and self.operation.on_loop and _has_only_our_classes()):
+            loop.require_thread()  # before a throttle has counted the request
         self.on_short_path = type(request) is BareRequest
         wrapped = Request(request, authenticators=self.get_authenticators(), negotiator=_NEGOTIATOR)
         wrapped.parser_context.clear()
@@ -190,18 +191,11 @@ class ApiView(APIView):
         return catalog.board(self.kwargs["slug"])
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        if not _has_only_our_classes():
-            loop.require_thread()
-        method = (request.method or "").lower()
-        if method == "options":
+        if request.method == "OPTIONS":
             return
-        operation = getattr(getattr(self, method, None), "operation", None)
-        if operation is None:
+        if self.operation is None:
             raise Refusal(Code.METHOD_NOT_ALLOWED, f"This route takes {', '.join(self.allowed_methods)}.")
-        self.operation = operation
-        if not operation.on_loop:
-            loop.require_thread()  # before a throttle has counted the request
-        if operation.uses_sql or operation.lane:
+        if self.operation.uses_sql or self.operation.lane:
             lanes.step_aside()
         self.perform_authentication(request)
         self.check_permissions(request)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from players.models import Player
 from scores.ledger import event_rows, seats, totals
 from scores.ledger.totals import Windows
-from scores.models import Event, PrunedTotal, Total, UncountedPlayer
+from scores.models import PrunedTotal, Total, UncountedPlayer
 from scores.models.totals import BaseTotal
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.boards.board_rules import BoardRules
@@ -23,10 +23,14 @@ WHOLE = 0, 0, WHOLE_BOARD
 
 def scores_of(boards: Boards, player_pk: int) -> Windows:
     """With the tail, under the lock on totals."""
-    tail = defaultdict(list)
-    for event in event_rows.of_players(boards, [player_pk], after=totals.last_folded()):
-        tail[boards[event.board_id]].append(replace(event, partition=0, player_id=0))
-    return _together(_stored(Total, boards, player_pk), totals.fold_boards(tail))
+    return _together(_stored(Total, boards, player_pk), *_tails(boards, player_pk))
+
+
+def _tails(boards: Boards, *player_pks: int) -> list[Windows]:
+    tails: dict[int, dict] = {pk: defaultdict(list) for pk in player_pks}
+    for event in event_rows.of_players(boards, player_pks, after=totals.last_folded()):
+        tails[event.player_id][boards[event.board_id]].append(replace(event, partition=0, player_id=0))
+    return [totals.fold_boards(tails[pk]) for pk in player_pks]
 
 
 def merged(one: Windows, other: Windows) -> Windows:
@@ -46,16 +50,21 @@ def move(boards: Boards, player: Player, into: Player) -> set[int]:
         if board.sources:  # it is computed again from its sources, though versions may have the player
             Total.objects.filter(player=player, board=board.id).delete()
             totals.note_uncounted([(player.pk, board.id, WHOLE_BOARD)])
-    theirs = scores_of(boards, player.pk)
-    merged(theirs, scores_of(boards, into.pk))
+    stored = [_stored(Total, boards, each.pk) for each in (player, into)]
+    theirs, others = map(_together, stored, _tails(boards, player.pk, into.pk))
+    merged(theirs, others)
     by_partition = defaultdict(list)
     for board in boards.values():
         by_partition[board.partition_number(into.user_id)].append(board.id)
     for partition, board_pks in by_partition.items():
-        for some in bulk.chunks(board_pks, bulk.IN_LIST_SIZE):
-            Event.objects.filter(board__in=some, player=player).update(player=into, partition=partition)
-    for table in (Total, PrunedTotal):
-        _move_totals(table, boards, player, into)
+        for listed in bulk.listed(board_pks):
+            bulk.execute_later(
+                f"UPDATE scores_event SET player_id = {into.pk}, `partition` = {partition}"
+                f" WHERE board_id IN ({listed}) AND player_id = {player.pk}"
+            )
+    _move_totals(Total, player, into, *stored)
+    if pruned := _stored(PrunedTotal, boards, player.pk):
+        _move_totals(PrunedTotal, player, into, pruned, _stored(PrunedTotal, boards, into.pk))
     _move_uncounted(boards, player, into)
     for board in boards.values():
         if board.league:
@@ -63,10 +72,9 @@ def move(boards: Boards, player: Player, into: Player) -> set[int]:
     return {window_pk for _, window_pk in theirs}
 
 
-def _move_totals(table: type[BaseTotal], boards: Boards, player: Player, into: Player) -> None:
-    if not (theirs := _stored(table, boards, player.pk)):
-        return
-    others = _stored(table, boards, into.pk)
+def _move_totals(
+    table: type[BaseTotal], player: Player, into: Player, theirs: Windows, others: Windows
+) -> None:
     others = {place: others[place] for place in theirs.keys() & others.keys()}
     # Where players move, the second may leave a segment too.
     old = (_as_rows_of(player, theirs), _as_rows_of(into, others))
@@ -85,9 +93,11 @@ def _as_rows_of(player: Player, scores: Windows) -> Windows:
 
 
 def _move_uncounted(board_pks: Collection[int], player: Player, into: Player) -> None:
-    listed = UncountedPlayer.objects.filter(player=player).values_list("board", "segment")
+    listed = bulk.fetch(
+        "SELECT board_id, segment FROM scores_uncountedplayer WHERE player_id = %s", [player.pk]
+    )
     places = [place for place in listed if place[0] in board_pks]
-    totals.note_uncounted((into.pk, *place) for place in places)
+    totals.note_uncounted((into.pk, board_pk, segment) for board_pk, segment in places)
     bulk.delete(
         UncountedPlayer, ("player_id", "board_id", "segment"), [(player.pk, *each) for each in places]
     )

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import chain, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Any
 
 from players.profile_cache import BESIDE_BOARDS, name_rows
 from scores.live import busy, catalog_copy, read_replies, scripts, state
@@ -22,13 +22,8 @@ from scores.rules.scoring.rankings import (
     make_row,
 )
 from scores.rules.scoring.ties import Ranker
-from stores.batcher import Batchers
-from stores.bulk import chunks
 from stores.errors import Damaged
 from stores.lua import Script
-
-ROWS_PER_SCRIPT = 400
-"""Of several players' neighbours, which hold Redis for about two milliseconds."""
 
 
 class WindowPublished(Exception):
@@ -61,9 +56,8 @@ class LiveRanking:
         home = self.board.partition_of(user_id)
         single = self.board.partitions == 1
         before = reach if single else reach + 1
-        question = _Around(home, tuple(self._scope.items()), before, reach + 1)
-        found, profiles = read_replies.decode_slice(
-            _slices_around(question, (self, question, user_id))[user_id]
+        ((found, profiles),) = self._slices(
+            [home], user=user_id, before=before, count=reach + 1, catalog=catalog_copy.BESIDE_BOARDS
         )
         if found.pivot >= 0 and not single:
             at = found.pivot - found.start
@@ -74,6 +68,19 @@ class LiveRanking:
             parts = [found, *(part for part, _ in slices)]
             found = read_replies.merge(parts, -reach, 2 * reach + 1, self._members.tie_width)
         return self.rank(found, profiles)
+
+    def around_each(self, user_ids: Sequence[str], reach: int) -> RankedRows:
+        """In one script, so only on a board with one partition."""
+        question = {"users": user_ids, "before": reach, "count": reach + 1}
+        (replies,) = self.ask(scripts.SLICE, [(Partition(self.board, 0), question)])
+        parts = [self.rank(*read_replies.decode_slice(reply)) for reply in replies]
+        return RankedRows(
+            parts[0].computed_through,
+            parts[0].total,
+            [row for part in parts for row in part.rows],
+            named=all(part.named for part in parts),
+            around=dict(zip(user_ids, parts, strict=True)),
+        )
 
     def overtaken(self, before: LivePlace, after: LivePlace, limit: int) -> RankedRows:
         """The first rows that were not behind a player's old place, and are behind the new one."""
@@ -219,23 +226,6 @@ class LiveRanking:
         if None in replies:
             raise state.not_ready([partition for partition, _ in questions])
         return replies
-
-
-class _Around(NamedTuple):
-    home: Partition
-    scope: tuple
-    before: int
-    onward: int
-
-
-@Batchers
-def _slices_around(asked: list[tuple[LiveRanking, _Around, str]]) -> dict[str, bytes]:
-    """Callers who differ only in the player share a script."""
-    ranking, (home, _, before, count), _ = asked[0]
-    shared = {"before": before, "count": count, "catalog": catalog_copy.BESIDE_BOARDS}
-    groups = list(chunks({user_id for *_, user_id in asked}, max(ROWS_PER_SCRIPT // (before + count), 1)))
-    replies = ranking.ask(scripts.SLICE, [(home, {"users": users, **shared}) for users in groups])
-    return dict(zip(chain(*groups), chain(*replies), strict=True))
 
 
 def rows_of_player(rankings: Sequence[RankingId], user_id: str) -> dict[RankingId, RankedRows | None]:

@@ -29,6 +29,7 @@ class State(Struct, frozen=True, kw_only=True):
     token: int = 0
     persisted: int = 0
     confirmed: int = 0
+    trimmed_at: Micros = 0
     durable: int = 0
     limit: int = 0
     memory_limit: int = 0

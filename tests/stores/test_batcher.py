@@ -8,7 +8,6 @@ from stores.batcher import Batcher, Batchers
 
 
 def test_a_call_gathers_as_many_as_were_about_during_the_last(monkeypatch):
-    monkeypatch.setattr(batcher, "LONGEST_GATHER_SECONDS", 60)
     ticks = iter(range(0, 10**6, 60))
     monkeypatch.setattr(batcher, "time", type("Clock", (), {"monotonic": lambda: next(ticks)}))
     running, others_wait = threading.Event(), threading.Event()
@@ -18,7 +17,7 @@ def test_a_call_gathers_as_many_as_were_about_during_the_last(monkeypatch):
         others_wait.wait(10)
         return sorted(items)
 
-    share = Batcher(run, gathers=True)
+    share = Batcher(run, gather_seconds=60)
     with ThreadPoolExecutor(3) as threads:
         first = threads.submit(share, "a")
         running.wait(10)
@@ -31,7 +30,7 @@ def test_a_call_gathers_as_many_as_were_about_during_the_last(monkeypatch):
 
 
 def test_a_failure_reaches_only_the_callers_of_its_key():
-    share = Batchers(lambda items: 1 / items[0], gathers=True)
+    share = Batchers(lambda _, items: 1 / items[0], gather_seconds=0.005)
 
     with pytest.raises(ZeroDivisionError):
         share("one", 0)

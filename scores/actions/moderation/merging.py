@@ -1,6 +1,6 @@
 """Makes one player's id another name for a second player."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from django.db import transaction
 
@@ -16,8 +16,8 @@ from scores.rules.api import replies
 from scores.rules.api.refusals import invalid
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.scoring.score import clamp
-from stores import bulk, clock, sql
-from stores.batcher import Batcher
+from stores import clock, sql
+from stores.batcher import with_own_answers
 from stores.errors import Outage, Overloaded
 from stores.outages import skipped_in_outage
 
@@ -25,14 +25,12 @@ MOST_TOGETHER = 16
 """In one amendment, during which no event is stored."""
 
 
-@dataclass
-class _Merge:
+class _Merge(NamedTuple):
     player: Player
     user_id: str
     into_id: str
     reason: str
     actor: str
-    outcome: Player | Exception = field(init=False)
 
 
 def find_player(user_id: str) -> Player:
@@ -41,34 +39,17 @@ def find_player(user_id: str) -> Player:
 
 def merge(player: Player, user_id: str, into_id: str, reason: str, actor: str) -> Player:
     """`user_id` is the id by which the caller named the player. Returns the player whom both now name."""
-    _try_with_others(wanted := _Merge(player, user_id, into_id, reason, actor))
-    if isinstance(wanted.outcome, Exception):
-        raise wanted.outcome
-    return wanted.outcome
-
-
-@Batcher
-def _try_with_others(waiting: list[_Merge]) -> None:
-    """Most of a merge's cost can be shared."""
-    for some in bulk.chunks(waiting, MOST_TOGETHER):
-        for wanted, outcome in zip(some, _outcomes(some), strict=True):
-            wanted.outcome = outcome
-
-
-def _outcomes(some: list[_Merge]) -> list[Player | Exception]:
-    """If one may be at fault, they go in turn. Side by side, each would hold a connection while it waits."""
-    try:
-        return list(_make(some))
-    except Exception as failure:
-        if len(some) == 1 or isinstance(failure, Outage | Overloaded):
-            return [failure] * len(some)
-    return [outcome for wanted in some for outcome in _outcomes([wanted])]
+    return _make_together(None, _Merge(player, user_id, into_id, reason, actor))
 
 
 @sql.long_timeout()
-def _make(wanted: list[_Merge]) -> list[Player]:
+def _make(_: None, wanted: list[_Merge]) -> list[Player]:
+    """Most of a merge's cost can be shared."""
     _persist(*(user_id for each in wanted for user_id in (each.player.user_id, each.into_id)))
     return amend(lambda amendment: [_edit(amendment, each) for each in wanted], wanted[0].actor)
+
+
+_make_together = with_own_answers(_make, MOST_TOGETHER, met_by_all=(Outage, Overloaded), gather_seconds=0.03)
 
 
 def _edit(amendment: Amendment, wanted: _Merge) -> Player:
@@ -83,12 +64,11 @@ def _edit(amendment: Amendment, wanted: _Merge) -> Player:
     if merged.banned != into.banned:
         change_ban(amendment, (into if merged.banned else merged).pk, banned=True)
     with amendment.merging(merged.pk, into.pk) as (merged, into):
-        merged.merged.update(merged_into=into)
-        Player.objects.filter(pk=merged.pk).update(merged_into=into)
+        merges.point_at(merged, into)
         _hand_over_profile(merged, into)
     amendment.record(AuditEntry.Action.MERGE, player_pk=into.pk, details={"merged": merged.pk})
     amendment.record(None, Change.Type.PLAYER_MERGED, player_pk=merged.pk, details={"into": into.pk})
-    return Player.objects.get(pk=into.pk)
+    return into
 
 
 def preview(player: Player, user_id: str, into_id: str) -> list[replies.MergedBoard]:
@@ -130,9 +110,12 @@ def _pair(player: Player, user_id: str, into_id: str) -> tuple[Player, Player | 
 
 
 def _hand_over_profile(merged: Player, into: Player) -> None:
-    former_names.add((into.pk, name) for name in [merged.name, *former_names.of(merged)] if name != into.name)
-    merged.former_names.all().delete()
+    former = former_names.of(merged)
+    former_names.add((into.pk, name) for name in [merged.name, *former] if name != into.name)
+    if former:
+        merged.former_names.all().delete()
     lacking = [name for name in ("name", "avatar") if getattr(merged, name) and not getattr(into, name)]
     if lacking:
         user_ids = profiles.store(into.user_id, {name: getattr(merged, name) for name in lacking})
         transaction.on_commit(lambda: profiles.refresh_stale(user_ids))
+        into.refresh_from_db()

@@ -8,13 +8,16 @@ from scores.actions.sync.checkpoints import is_any_locked
 from scores.actions.sync.persist import persist, try_to_persist
 from scores.ledger import duplicates
 from scores.rules.scoring.events import EventFingerprint
+from scores.rules.windows.times import SECOND
 from stores import lanes, loop, sql
 from stores.batcher import Batcher
 from stores.errors import Overloaded
 from stores.outages import skipped_in_outage
 
+GATHER_SECONDS = 0.005
 COMMIT_SECONDS = 0.005
 """How long writers wait for a lock, which the writers of another process most likely hold."""
+TRIM_AFTER = SECOND // 50
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.001, 0.05
 SHARED_PAUSE_SECONDS = 0.008
 """Until its pauses have grown this long, a request makes no query of its own."""
@@ -74,7 +77,9 @@ def _settle(results: Sequence[Result], stored: Mapping[str, EventFingerprint]) -
 def _persist(requests: list[Sequence[Result]]) -> dict[str, EventFingerprint]:
     results = [result for request in requests for result in request]
     with sql.short_timeout():
-        attempt = try_to_persist(list({result.partition for result in results}), COMMIT_SECONDS)
+        attempt = try_to_persist(
+            list({result.partition for result in results}), COMMIT_SECONDS, trim_after=TRIM_AFTER
+        )
         added = {event.digest: event for event in attempt.added}
         wanted = {result.event.digest for result in results}
         found = {digest: EventFingerprint.of(added[digest]) for digest in wanted.intersection(added)}
@@ -89,4 +94,4 @@ def _find(requests: list[Collection[str]]) -> dict[str, EventFingerprint]:
 
 find = Batcher(_find)
 """The events that have these digests."""
-_persist_together = Batcher(_persist, gathers=True)
+_persist_together = Batcher(_persist, gather_seconds=GATHER_SECONDS)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -102,7 +101,9 @@ def _to_journal(results: list[Result], singles: bool, *, asked: bool) -> list[Re
 
 
 _try_to_confirm = skipped_in_outage(ask_ledger.confirm)
-_offer_together = Batchers(partial(_offer, singles=True), gathers=True)
+_offer_together = Batchers[tuple, Result, None](
+    lambda _, results: _offer(results, singles=True), gather_seconds=ask_ledger.GATHER_SECONDS
+)
 
 
 @lanes.on_thread_if_need_be

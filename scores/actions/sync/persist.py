@@ -24,6 +24,7 @@ from scores.models import Checkpoint, SetAside
 from scores.rules.api.refusals import BoardReplaced
 from scores.rules.boards.board_rules import BoardRules, Partition
 from scores.rules.scoring.events import ERASED, JournalEvent, latest_names
+from scores.rules.windows.times import Micros
 from stores import bulk, clock, sql
 from stores.errors import Outage, Unavailable
 
@@ -76,13 +77,24 @@ def persist(
         raise min(faults, key=lambda fault: isinstance(fault, Unavailable))
 
 
-def try_to_persist(partitions: Sequence[Partition], wait_seconds: float = 0) -> Attempt:
-    """The first step of `persist`, for callers that cannot wait: one shared transaction for each group."""
+def try_to_persist(
+    partitions: Sequence[Partition], wait_seconds: float = 0, *, trim_after: Micros = 0
+) -> Attempt:
+    """The first step of `persist`, for callers that cannot wait: one shared transaction for each group.
+
+    A journal that was trimmed within `trim_after` is left for a later call to trim.
+    """
     emptied, added = set[Partition](), []
     for group in bulk.chunks(partitions, GROUP_SIZE):
         limit = max(BATCH_SIZE // len(group), LEAST_SHARE)
         try:
-            batch = _persist_batch(group, partial(_store, assume_new=True), limit, wait_seconds=wait_seconds)
+            batch = _persist_batch(
+                group,
+                partial(_store, assume_new=True),
+                limit,
+                wait_seconds=wait_seconds,
+                trim_after=trim_after,
+            )
         except Exception as fault:
             if sql.is_outage(fault):
                 raise
@@ -128,6 +140,7 @@ def _persist_batch(
     limit: int,
     *,
     wait_seconds: float = math.inf,
+    trim_after: Micros = 0,
 ) -> Batch:
     trims: dict[Partition, tuple[State, int, int | None]] = {}
     advanced = []
@@ -144,7 +157,8 @@ def _persist_batch(
                 if records:
                     checkpoint.position = records[-1].position
                     advanced.append(checkpoint)
-                trims[partition] = live, checkpoint.position, checkpoint.token
+                if not 0 <= live.now - live.trimmed_at < trim_after:
+                    trims[partition] = live, checkpoint.position, checkpoint.token
             elif records:
                 # This may be a deposed primary, whose successor is in step and has never seen these.
                 records[:] = [record._replace(needs_recheck=True) for record in records]

@@ -23,11 +23,10 @@ def lookup(ranking: Ranking, user_ids: Sequence[str]) -> RankedRows:
 
 
 def _read(ranking: Ranking, user_ids: Sequence[str], take: Callable[[list[str]], RankedRows]) -> RankedRows:
-    is_published = isinstance(ranking, PublishedRanking)
     shown_as = ranking.best_ids(merges.all_ids(user_ids)) if isinstance(ranking, PublishedRanking) else {}
     while True:  # the player whom an id stands for may have been merged in turn since
         found = take(asked := list({shown_as.get(user_id, user_id) for user_id in user_ids}))
-        missing = () if is_published or found.none_merged else _missing(found, asked)
+        missing = _missing(found, asked) if isinstance(ranking, LiveRanking) and not found.none_merged else ()
         if not (further := missing and merged_ids.among(missing)):
             found.shown_as = shown_as
             return found

@@ -35,15 +35,15 @@ _known: dict[RankingId, _Known] = {}
 def of_players(ranking: RankingId, user_ids: Sequence[str]) -> Places | None:
     """None without a version. It may have other players too, and must not be changed."""
     lanes.step_aside()
-    return _shared(ranking, (ranking, user_ids))
+    return _shared(ranking, user_ids)
 
 
-def _answer(questions: list[tuple[RankingId, Sequence[str]]]) -> Places | None:
-    ranking, user_ids = questions[0][0], {user_id for _, asked in questions for user_id in asked}
+def _answer(ranking: RankingId, questions: list[Sequence[str]]) -> Places | None:
+    user_ids = {user_id for asked in questions for user_id in asked}
     known, window = _known.get(ranking), (ranking.board.id, ranking.window)
     with sql.for_a_reader():
         if known and user_ids <= known.asked:
-            stamps = bulk.stream(f"SELECT {_STAMP} FROM scores_window w WHERE {_WINDOW}", window)
+            stamps = bulk.fetch(f"SELECT {_STAMP} FROM scores_window w WHERE {_WINDOW}", window)
             if list(stamps) == [known.stamp]:
                 return known.places
         rows = list(bulk.select_in(_query(), user_ids, *window, ranking.segment))

@@ -1,12 +1,12 @@
 """Every read of a ranking, live or final, in the shapes that the API returns."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import methodcaller
 from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Subquery
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, astuple
 
 from players import profiles
@@ -37,10 +37,12 @@ from stores import bulk, clock, lanes, sql
 from stores.batcher import Batchers, shared_by_equal_callers
 from stores.outages import none_in_outage
 
-SHARED_RANKS = 200
-"""In one script, which holds Redis for about a millisecond."""
+SHARED_RANKS, SHARED_NEIGHBOURS = 200, 400
+"""Rows in one script, which holds Redis for a millisecond or two."""
 
 Found = TypeVar("Found", RankedRows, Histogram)
+_Players = dict[str, tuple[dict[str, Any], Row, int, list[Row] | UnsetType]]
+"""For each who has a rank: the header's fields, their row, how many are ahead, and their neighbours."""
 
 _bound_text = lru_cache(maxsize=1024)(optional_text)
 
@@ -160,23 +162,51 @@ def player(
 
 
 def shared_player(selection: Selection, user_id: str, around: int | None) -> PlayerScore:
-    """Requests for a rank alone share one lookup, which begins after they have all asked."""
-    # A dense rank does not tell how many players are ahead.
-    can_share = around is None and selection.board.ties != "dense" and _needs_only_redis(selection)
-    if can_share and (found := _live_rows(selection, (selection, user_id)).get(user_id)):
-        header, row = found
-        return PlayerScore(**header, **asdict(row), top_percent=top_percent(row.rank - 1, header["total"]))
+    """Requests that differ only in the player share one read, which begins after they have all asked."""
+    board = selection.board
+    # A dense rank alone does not tell how many players are ahead.
+    can_share = board.ties != "dense" if around is None else board.partitions == 1
+    if can_share and _needs_only_redis(selection):
+        found = (
+            _live_rows(selection, user_id) if around is None else _live_around((selection, around), user_id)
+        )
+        if user_id in found:
+            header, row, ahead, neighbours = found[user_id]
+            percent = top_percent(ahead, header["total"])
+            return PlayerScore(**header, **asdict(row), top_percent=percent, neighbours=neighbours)
     return player(selection, user_id, around)
 
 
 @Batchers
-def _live_rows(wanted: list[tuple[Selection, str]]) -> dict[str, tuple[dict[str, Any], Row]]:
-    rows: dict[str, tuple[dict[str, Any], Row]] = {}
-    for user_ids in bulk.chunks({user_id for _, user_id in wanted}, SHARED_RANKS):
-        header, found = read(wanted[0][0], methodcaller("lookup", user_ids))
+def _live_rows(selection: Selection, wanted: list[str]) -> _Players:
+    players: _Players = {}
+    for user_ids in bulk.chunks(set(wanted), SHARED_RANKS):
+        header, found = read(selection, methodcaller("lookup", user_ids))
         fields = asdict(header)
-        rows |= {row.user_id: (fields, row) for row in found.rows if not header.version}
-    return rows
+        players |= {
+            row.user_id: (fields, row, row.rank - 1, UNSET) for row in found.rows if not header.version
+        }
+    return players
+
+
+@Batchers
+def _live_around(question: tuple[Selection, int], wanted: list[str]) -> _Players:
+    def take(user_ids: list[str], ranking: LiveRanking | PublishedRanking) -> RankedRows:
+        return (
+            ranking.around_each(user_ids, reach) if isinstance(ranking, LiveRanking) else RankedRows(0, 0, [])
+        )
+
+    (selection, reach), players = question, _Players()
+    for user_ids in bulk.chunks(set(wanted), max(SHARED_NEIGHBOURS // (2 * reach + 1), 1)):
+        header, found = read(selection, partial(take, user_ids))
+        fields = asdict(header)
+        players |= {
+            user_id: (fields, row, part.ahead, part.rows)
+            for user_id, part in found.around.items()
+            for row in part.rows
+            if row.user_id == user_id
+        }
+    return players
 
 
 def lookup(selection: Selection, user_ids: Sequence[str]) -> Group:

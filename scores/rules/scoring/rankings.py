@@ -107,6 +107,8 @@ class RankedRows(Struct, Generic[AnyRow], gc=False):
     """Whether it is sure that no id which was asked about and is missing was merged."""
     shown_as: dict[str, str] = {}
     """For an id that was asked about, the other id of that player under which their row is."""
+    around: "dict[str, RankedRows]" = {}
+    """If several players' neighbours were asked for: which of the rows are around each."""
 
 
 class Histogram(Struct, gc=False):

@@ -10,6 +10,7 @@ from scores.ledger.amend import Amendment
 from scores.live import catalog_copy
 from scores.models import AuditEntry, Correction, Event
 from scores.queries import merged_ids
+from stores import batcher
 from stores.errors import Rebuilding
 from tests.support.api import in_path
 from tests.support.contents import keys_holding, tables_holding
@@ -349,14 +350,21 @@ def test_merges_that_wait_share_an_amendment_and_each_gets_its_own_answer(api, m
         go_on.wait(10)
         persist(*user_ids)
 
-    with patch.object(merging, "_persist", slow_persist), ThreadPoolExecutor(len(pairs)) as threads:
+    def new_batch(on_loop):
+        batches.append(real_batch(on_loop))
+        return batches[-1]
+
+    batches, real_batch = [], batcher._Batch
+    with (
+        patch.object(merging, "_persist", slow_persist),
+        patch.object(batcher, "_Batch", new_batch),
+        ThreadPoolExecutor(len(pairs)) as threads,
+    ):
         replies = []
         for at, (caller, pair) in enumerate(zip(callers, pairs, strict=True)):
             replies.append(threads.submit(merge, caller, *pair, reason=f"reason {at}"))
             eventually(
-                lambda at=at: (
-                    persisted and at == len(getattr(merging._try_with_others._of_threads.next, "items", ()))
-                )
+                lambda at=at: persisted and any(len(each.items) == at for each in batches[1:]) == bool(at)
             )
         go_on.set()
 

@@ -5,6 +5,7 @@ from django.core import checks
 from django.core.management import call_command
 from django.core.management.base import SystemCheckError
 
+from scores.actions.submit import ask_ledger
 from scores.live import durability
 from stores.redis import whole
 from tests.support.faults import ledger_ids, now
@@ -49,6 +50,24 @@ def test_a_redis_without_an_append_only_file_loses_nothing(api, work, heal, redi
     heal()
 
     assert api.top() == [(1, "B", 7), (2, "A", 5)]
+
+
+def test_a_busy_journal_is_trimmed_later_and_counts_once(
+    api, work, heal, redis_server, configure_redis, monkeypatch
+):
+    configure_redis("appendonly", "no")
+    work()
+    monkeypatch.setattr(ask_ledger, "TRIM_AFTER", 60 * 10**6)
+    for number in range(3):
+        api.submit("A", 5, event_id=f"e{number}").expect(201)
+    assert ledger_ids() == ["e0", "e1", "e2"]
+    assert api.get("/v1/boards/main").json["backlog"] >= 2
+
+    redis_server.client.save()
+    redis_server.restart()
+    heal()
+
+    assert (api.top(), api.get("/v1/boards/main").json["backlog"]) == ([(1, "A", 15)], 0)
 
 
 def test_a_duplicate_waits_for_the_ledger_too(api, work, configure_redis, monkeypatch):

@@ -132,13 +132,14 @@ def test_they_share_their_calls(api, work, caller, round_trips):
 def test_a_shared_read_begins_after_all_its_callers_have_asked(api, work, caller, monkeypatch):
     api.submit("kai", 1).expect(201)
     work()
-    has_read, go_on, send = threading.Event(), threading.Event(), lua._send_together
+    has_read, go_on, send = threading.Event(), threading.Event(), lua.Script.try_alone
 
-    def slow_to_return(orders):
-        send(orders)
-        if orders[0].script is scripts.LOOKUP:
+    def slow_to_return(script, calls):
+        replies = send(script, calls)
+        if script is scripts.LOOKUP:
             has_read.set()
             redis.off_the_loop(lambda: go_on.wait(10))
+        return replies
 
     async def play():
         early = asyncio.create_task(caller.ask("/v1/scores/kai"))
@@ -149,7 +150,7 @@ def test_a_shared_read_begins_after_all_its_callers_have_asked(api, work, caller
         go_on.set()
         return [(await each)[1]["score"] for each in (early, late)]
 
-    monkeypatch.setattr(lua, "_send_together", slow_to_return)
+    monkeypatch.setattr(lua.Script, "try_alone", slow_to_return)
     assert asyncio.run(play()) == [1, 2]
 
 
