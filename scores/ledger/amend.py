@@ -3,11 +3,11 @@
 A change says whom it is about, and makes its edit. All that must follow from it is done here.
 """
 
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection
@@ -20,7 +20,7 @@ from scores.ledger import (
     append,
     changes,
     damage,
-    event_rows,
+    fingerprints,
     history,
     merging,
     recount,
@@ -30,6 +30,7 @@ from scores.ledger import (
 )
 from scores.ledger.combining import pending, sources
 from scores.ledger.combining.step import Step
+from scores.ledger.fingerprints import Fingerprints
 from scores.ledger.player_scores import PlayerRange
 from scores.ledger.replay import rewrite
 from scores.ledger.selection import EventState
@@ -39,12 +40,8 @@ from scores.models import (
     Change,
     Checkpoint,
     Correction,
-    Event,
-    RepairMark,
-    Total,
     Window,
 )
-from scores.models.tiebreaks import COLUMNS as TIEBREAKS
 from scores.rules.boards.board_rules import BoardRules, Partition, slot_of
 from scores.rules.boards.conversion import Conversion
 from scores.rules.scoring.events import EventFingerprint, JournalEvent
@@ -52,8 +49,6 @@ from stores import bulk, clock, sql
 from stores.errors import MustWait
 
 T = TypeVar("T")
-Fingerprints = dict[tuple[int, int], int]
-"""For a window and a player, by their primary keys, a hash of all that the player has scored there."""
 
 amended = Signal()
 """Sent after the commit, with the `amendment`, so that Redis can follow at once."""
@@ -110,17 +105,32 @@ class Amendment:
     def changing_events(self, board: BoardRules, player_pks: Collection[int]) -> Iterator[None]:
         """Around an edit to these players' events. Their totals are counted again afterwards."""
         damage.require_stored_under(board)
-        with self._changing([board.id], {board.id: board}, player_pks, counts_again=True):
-            yield
+        boards = {board.id: board}
+        changed = fingerprints.of_tail(boards, player_pks)
+        yield
+        mended = () if board.sources else recount.recount(board, player_pks)
+        fingerprints.together(
+            changed, fingerprints.of_changes(board, mended), fingerprints.of_tail(boards, player_pks)
+        )
+        user_ids, banned = _identities(player_pks)
+        self._follow(boards, changed, unseen=banned)
+        self._mark(boards, boards, user_ids)
 
     @contextmanager
     def changing_player(self, player_pk: int) -> Iterator[Player]:
         """Around an edit to the player's own row. No event is stored from here until the commit."""
         self.hold_players()
-        player = self._take(player_pk)
-        board_pks = _boards_of(player)
-        with self._changing(board_pks, damage.rules_of(board_pks), [player_pk], counts_again=False):
-            yield player
+        (player,) = self._take(player_pk)
+        board_pks, old_id, was_banned = _boards_of(player), player.user_id, player.banned
+        boards = damage.rules_of(board_pks)  # those whose settings are damaged are marked and touched too
+        scored = fingerprints.together(
+            fingerprints.of_totals(board_pks - sources.combined_among(board_pks), [player_pk]),
+            fingerprints.of_tail(boards, [player_pk]),
+        )
+        yield player
+        new_ids, banned = _identities([player_pk])
+        self._follow(boards, scored, unseen=[player_pk] if was_banned == bool(banned) else ())
+        self._mark(board_pks, boards, {old_id, *new_ids})
 
     def rewrite_players(self, change: Conversion, players: PlayerRange, last_event: int) -> None:
         """A step of a replay. It marks nobody, since the live rankings are then built from nothing."""
@@ -146,19 +156,23 @@ class Amendment:
     def merging(self, player_pk: int, into_pk: int) -> Iterator[tuple[Player, Player]]:
         """Around an edit to both rows. The first's scores then go to the second. No window has changes."""
         self.hold_players()
-        player, into = self._take(player_pk), self._take(into_pk)
+        player, into = self._take(player_pk, into_pk)
         board_pks = _boards_of(player)
         boards = damage.rules_of(board_pks)
         damage.require_valid(board_pks - boards.keys())
         damage.require_whole_totals(boards.values())
         # Its job goes through the players in order, and would miss events that move behind it.
-        for board_pk in boards.keys() & set(Correction.unfinished().values_list("board", flat=True)):
+        for board_pk in boards.keys() & self._being_corrected:
             raise MustWait(f"Board {boards[board_pk].slug} is being corrected, which must end first.")
         yield player, into
         played_in = merging.move(boards, player, into)
         self._revised |= played_in
         pending.note_changes(dict.fromkeys(played_in, (player.pk, into.pk)))
         self._mark(boards, boards, {player.user_id, into.user_id})
+
+    @cached_property
+    def _being_corrected(self) -> set[int]:
+        return set(Correction.unfinished().values_list("board", flat=True))
 
     def hold_players(self) -> None:
         """Before any player's row is locked or made."""
@@ -167,10 +181,10 @@ class Amendment:
             append.hold_appends()
             self._holds_players = True
 
-    def _take(self, player_pk: int) -> Player:
-        player = Player.objects.select_for_update().get(pk=player_pk)
-        self.on_every_board.add(player.user_id)
-        return player
+    def _take(self, *player_pks: int) -> list[Player]:
+        players = Player.objects.select_for_update().in_bulk(player_pks)
+        self.on_every_board.update(player.user_id for player in players.values())
+        return [players[pk] for pk in player_pks]
 
     def add_events(self, board: BoardRules, events: Sequence[JournalEvent]) -> list[EventFingerprint | None]:
         """As `append` answers. Folding counts and seats them, and the caller or a worker ranks them."""
@@ -218,40 +232,23 @@ class Amendment:
             Window.objects.filter(pk__in=pks).update(held=True, due_at=0)
         windows.revise(self._revised)
 
-    @contextmanager
-    def _changing(
-        self,
-        board_pks: Collection[int],
-        boards: dict[int, BoardRules],
-        player_pks: Collection[int],
-        *,
-        counts_again: bool,
-    ) -> Iterator[None]:
-        """`boards` lacks those whose settings are damaged. They are marked and touched all the same."""
-        plain = set(board_pks) - sources.combined_among(board_pks)
-        (old_ids, was_banned), before = _identities(player_pks), _fingerprints(plain, boards, player_pks)
-        yield
-        for board in boards.values() if counts_again and plain else ():
-            recount.recount(board, player_pks)
-        after = _fingerprints(plain, boards, player_pks) if counts_again else before
-        new_ids, banned = (old_ids, was_banned) if counts_again else _identities(player_pks)
-
+    def _follow(self, boards: dict[int, BoardRules], changed: Fingerprints, unseen: Collection[int]) -> None:
+        """The standings show nothing of what has changed for the `unseen` players."""
         moved, played = defaultdict(list), defaultdict(list)
-        for window_pk, player_pk in sorted(before.keys() | after.keys()):
+        for (window_pk, player_pk), change in sorted(changed.items()):
             played[window_pk].append(player_pk)
-            old = 0 if player_pk in was_banned else before[window_pk, player_pk]
-            new = 0 if player_pk in banned else after[window_pk, player_pk]
-            if old != new:
-                self._touches[window_pk] ^= old ^ new  # so that putting things back undoes it
+            if change and player_pk not in unseen:
+                self._touches[window_pk] ^= change
                 moved[window_pk].append(player_pk)
         seat_requests.request_where_open(boards, moved)
         pending.note_changes(played)
-        self._mark(board_pks, boards, old_ids | new_ids)
 
     def _mark(self, board_pks: Collection[int], boards: dict[int, BoardRules], user_ids: set[str]) -> None:
-        damaged = Checkpoint.objects.filter(board__in=set(board_pks) - boards.keys())
-        counts = dict(damaged.values_list("board").annotate(Count("pk")))
-        counts |= {pk: board.partitions for pk, board in boards.items()}
+        counts = {pk: board.partitions for pk, board in boards.items()}
+        if damaged := set(board_pks) - boards.keys():
+            counts.update(
+                Checkpoint.objects.filter(board__in=damaged).values_list("board").annotate(Count("pk"))
+            )
         marks = [
             (pk, slot_of(user_id) % count, user_id, None)
             for pk, count in counts.items()
@@ -265,40 +262,16 @@ class Amendment:
 
 def _boards_of(player: Player) -> set[int]:
     # An event that was set aside may have put them on a board where the ledger has nothing of theirs.
-    marks = RepairMark.objects.filter(user_id=player.user_id)
-    return history.boards_of(player).union(marks.values_list("board_id", flat=True))
+    marked = bulk.fetch(
+        "SELECT DISTINCT board_id FROM scores_repairmark WHERE user_id = %s", [player.user_id]
+    )
+    return history.boards_of(player).union(pk for (pk,) in marked)
 
 
 def _identities(player_pks: Collection[int]) -> tuple[set[str], set[int]]:
     """Their ids, and the primary keys of those who are banned."""
     rows = list(bulk.select_in("SELECT id, user_id, banned FROM players_player WHERE id IN ({})", player_pks))
     return {user_id for _, user_id, _ in rows}, {pk for pk, _, banned in rows if banned}
-
-
-def _fingerprints(
-    board_pks: Collection[int], boards: dict[int, BoardRules], player_pks: Collection[int]
-) -> Fingerprints:
-    found: Fingerprints = defaultdict(int)
-    columns = ", ".join(
-        ("window_id", "player_id", "segment", "score", "reached", "events", "position", *TIEBREAKS)
-    )
-    for row in totals.of_players(Total, columns, board_pks, player_pks):
-        found[row[:2]] ^= _hash(row)
-    tail = [
-        ((event.board_id, span.id), event)
-        for event in event_rows.tail_of_players(boards, player_pks, totals.last_folded())
-        if event.state == Event.State.COUNTED
-        for span in boards[event.board_id].spans_at(event.occurred_at, event.skipped_periods)
-    ]
-    window_pks = windows.primary_keys({name for name, _ in tail})
-    for name, event in tail:
-        scored = event.id, event.segment, event.occurred_at, event.points, event.tiebreaks
-        found[window_pks[name], event.player_id] ^= _hash(scored)
-    return found
-
-
-def _hash(value: object) -> int:
-    return int.from_bytes(hashlib.blake2b(repr(value).encode(), digest_size=7).digest())
 
 
 def _add_to_feed(records: Sequence[_Record]) -> None:

@@ -34,8 +34,8 @@ class Mismatch(NamedTuple):
         return self.key[1]
 
 
-def recount(board: BoardRules, player_pks: Collection[int]) -> None:
-    """Only `amend` calls it, since a total that changes has consequences."""
+def recount(board: BoardRules, player_pks: Collection[int]) -> Iterator[Mismatch]:
+    """Those that it has mended. Only `amend` calls it, since a total that changes has consequences."""
     for mismatches in _compare(board, player_pks, None):
         wrong: dict[int, dict[Key, Score | None]] = defaultdict(dict)
         for mismatch in mismatches:
@@ -44,6 +44,7 @@ def recount(board: BoardRules, player_pks: Collection[int]) -> None:
         totals.write(
             Total, {(board, pk): {key: score for key, score in wrong[pk].items() if score} for pk in wrong}
         )
+        yield from mismatches
 
 
 def check(board: BoardRules, progress: Progress) -> Iterator[Mismatch]:
@@ -84,7 +85,7 @@ def main_scores_if(board: BoardRules, player_pk: int, states: Mapping[int, int])
 
 def _compare(board: BoardRules, player_pks: Iterable[int], source: Source) -> Iterator[list[Mismatch]]:
     """In steps of about STEP_TOTALS, although a player may have one total or thousands."""
-    remaining, size = iter(player_pks), 50
+    remaining, size = iter(sorted(player_pks)), 50
     while some := list(islice(remaining, size)):
         damage.require_stored_under(board, source)
         folded = totals.last_folded(source)

@@ -12,7 +12,7 @@ from django.db.models.functions import StrIndex
 from django.db.models.lookups import GreaterThan
 
 from scores.ledger.search import counts_in
-from scores.models import CorrectedEvent, Event, EventWithProof, ImportRun
+from scores.models import CorrectedEvent, Correction, Event, EventWithProof, ImportRun
 from scores.rules import limits
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.segments import TEAMS
@@ -89,8 +89,13 @@ def of_import(board: BoardRules, number: int) -> QuerySet[Event]:
 
 def revoked_for_good(event_pks: Iterable[int]) -> set[int]:
     """Those of these whose import was undone. It may have been imported again, so they would count twice."""
-    undone, chunks = CorrectedEvent.of_undone_imports(), bulk.chunks(event_pks, bulk.IN_LIST_SIZE)
-    return {pk for pks in chunks for (pk,) in undone.filter(event__in=pks).values_list("event")}
+    query = (
+        f"SELECT e.event_id FROM scores_correctedevent e {bulk.by_index('corrected_by_event')}"
+        f" {bulk.join_in_order()} scores_correction c ON c.id = e.correction_id"
+        " WHERE c.undoes_import IS NOT NULL AND e.event_id IN ({})"
+    )
+    has_any = Correction.objects.filter(undoes_import__isnull=False).exists()
+    return {pk for (pk,) in bulk.select_in(query, event_pks)} if has_any else set()
 
 
 def any_changed_by(events: QuerySet[Event], corrections: QuerySet) -> bool:

@@ -33,8 +33,10 @@ def test_a_version_made_from_wrong_totals_can_be_replaced_after_a_recount(api, w
     assert api.top(window="2024-05") == [(1, "ann", 5)]
 
 
-def test_a_window_has_changes_only_while_its_standings_differ(api, work):
-    api.submit("ann", 5, event_id="a", **MAY).expect(201)
+@pytest.mark.parametrize("tiebreaks", [{}, {"goals": -3, "time": 0}])
+def test_a_window_has_changes_only_while_its_standings_differ(api, work, tiebreaks):
+    api.patch("/v1/boards/main", {"tiebreaks": [{"name": name} for name in tiebreaks]}).expect(200)
+    api.submit("ann", 5, event_id="a", tiebreaks=tiebreaks, **MAY).expect(201)
     api.submit("ann", 2, **MAY).expect(201)
     work()
     ban, lift = ((api.patch, "/v1/players/ann", {"banned": banned}) for banned in (True, False))

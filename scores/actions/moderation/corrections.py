@@ -20,7 +20,7 @@ from scores.rules.scoring.corrections import STATES_CHANGED, Action, Verdict, Wh
 from scores.rules.scoring.events import latest_of
 from stores import bulk
 
-STEP_EVENTS, STEP_PLAYERS = 5_000, 1_000
+STEP_EVENTS, STEP_PLAYERS = 5_000, 2_500
 
 CHANGE_TYPES = {
     "revoke": Change.Type.EVENT_REVOKED,
