@@ -23,6 +23,7 @@ from scores.rules.windows.periods import Span, span_named
 from stores import bulk
 
 STEP_ROWS = 20_000
+VALUES = ("points", *COLUMNS)
 
 
 def last_player() -> int:
@@ -219,22 +220,27 @@ def _convert_events(change: Conversion, partitions: dict[int, int], last_event: 
     by_partition = defaultdict(list)
     for player_pk, partition in partitions.items():
         by_partition[partition if moves else 0].append(player_pk)
-    # MySQL lets an assignment see those before it, so the old values come from a copy.
-    copied = ", ".join(f"{name} AS old_{at}" for at, name in enumerate(("points", *COLUMNS)))
     only_totals = "" if moves or change.changes_values else "AND skipped_periods IS NOT NULL"
     for partition, player_pks in by_partition.items():
         changes = ", ".join([*assignments, *[f"`partition` = {partition}"] * moves])
         for listed in bulk.listed(player_pks):
-            stored = (
-                f"(SELECT DISTINCT id AS pk, {copied} FROM scores_event {bulk.by_index('event_of_player')}"
-                f" WHERE board_id = {change.new.id} AND player_id IN ({listed}) AND id <= {last_event}"
-                f" {only_totals}) old"
-            )
-            bulk.execute(
-                f"UPDATE {stored} STRAIGHT_JOIN scores_event ON id = pk SET {changes}"
-                if connection.vendor == "mysql"
-                else f"UPDATE scores_event SET {changes} FROM {stored} WHERE id = pk"
-            )
+            theirs = f"board_id = {change.new.id} AND player_id IN ({listed}) AND id <= {last_event}"
+            bulk.execute(_update(changes, f"{theirs} {only_totals}", from_copy=_needs_copy(change)))
+
+
+def _needs_copy(change: Conversion) -> bool:
+    """MySQL lets an assignment see those before it, which matters if a tie-break moves to a later column."""
+    moves_on = any(at is not None and at < new for new, (_, at, _) in enumerate(change.columns))
+    return moves_on and connection.vendor == "mysql"
+
+
+def _update(changes: str, condition: str, *, from_copy: bool) -> str:
+    events = f"scores_event {bulk.by_index('event_of_player')}"
+    if not from_copy:
+        return f"UPDATE {events} SET {changes} WHERE {condition}"
+    copied = ", ".join(f"{name} AS old_{name}" for name in VALUES)
+    stored = f"(SELECT DISTINCT id AS pk, {copied} FROM {events} WHERE {condition}) old"
+    return f"UPDATE {stored} STRAIGHT_JOIN scores_event ON id = pk SET {changes}"
 
 
 def _new_values(change: Conversion) -> Iterator[str]:
@@ -246,6 +252,7 @@ def _new_values(change: Conversion) -> Iterator[str]:
         # Only an event of an undone import, which is not checked, can be out of range.
         return f"CASE WHEN ABS({old}) <= {MAX_SCORE // 10**added} THEN {old} * {10**added} ELSE 0 END"
 
-    values = ["0" if at is None else converted(f"old_{at}", added) for _, at, added in change.columns]
-    for name, value in zip_longest(("points", *COLUMNS), values, fillvalue="NULL"):
+    old = "old_" if _needs_copy(change) else ""
+    values = ["0" if at is None else converted(old + VALUES[at], added) for _, at, added in change.columns]
+    for name, value in zip_longest(VALUES, values, fillvalue="NULL"):
         yield f"{name} = {value}"

@@ -132,6 +132,19 @@ def draw_rules(dice):
     }
 
 
+@pytest.mark.only_on("mariadb")
+@pytest.mark.parametrize("names", ["cab", "bc", "xabc", "ac"])
+def test_tiebreaks_keep_their_values_in_other_columns(api, work, names):
+    sent = {"a": 1, "b": 2, "c": 3}
+    api.create_board("cup", tiebreaks=[{"name": name} for name in sent])
+    api.submit("kai", 5, "cup", event_id="e", tiebreaks=sent).expect(201)
+
+    replay(api, work, "cup", tiebreaks=[{"name": name, "decimals": 1} for name in names])
+
+    stored = api.get("/v1/boards/cup/events/e").expect(200)["tiebreaks"]
+    assert stored == {name: sent.get(name, 0) for name in names}
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_replayed_board_answers_as_a_new_one_sent_the_same_history(api, work, monkeypatch, seed):
     monkeypatch.setattr(rewrite, "STEP_ROWS", 12)
