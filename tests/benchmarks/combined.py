@@ -23,7 +23,7 @@ def run(players, seconds, rounds, tracks, days_played, boards):
         stack.add_players(players // 10)
         _reads_and_writes(stack, seconds, rounds)
         _tracks(stack, tracks, 4 * seconds)
-        _idle(stack, boards, 2 * seconds)
+        _idle(stack, boards, 10 * seconds)
         _turn_of_the_day(stack, players, days_played)
 
 
@@ -129,17 +129,17 @@ def _waits_under_load(stack, board, slugs, seconds):
 
 
 def _idle(stack, count, seconds):
-    """The plain boards then stay, so the ratio errs against the combined ones."""
+    """Besides as many sources. The plain boards then stay, so the ratio errs against the combined ones."""
     cpu, api = [], stack.service.api
-    for kind, more in (("part", ""), ("whole", ", sources: {{boards: [part-{0}]}}")):
+    for kind, more in (("part", ""), ("other", ""), ("whole", ", sources: {{boards: [part-{0}]}}")):
         apply(stack, (f"- {{slug: {kind}-{number}{more.format(number)}}}" for number in range(count)))
         send(stack, [f"part-{number}" for number in range(count)], _user(1))
         settle(stack)
         eventually(lambda: 'wait_seconds{work="combining"} 0' in api.get("/metrics").text, timeout=600)
         settle(stack)
         time.sleep(3)  # in which MariaDB writes out the pages that have changed
-        cpu.append(idle_cpu(stack, seconds))
-    _say(f"Idle CPU with {count:,} combined boards, against plain ones", f"{cpu[1] / cpu[0]:.2f}")
+        cpu.append(idle_cpu(stack, seconds) if cpu else None)
+    _say(f"Idle CPU with {count:,} combined boards, against plain ones", f"{cpu[2] / cpu[1]:.2f}")
 
 
 def _turn_of_the_day(stack, players, days_played):

@@ -11,7 +11,7 @@ from scores.background import leases
 from scores.ledger import damage, folding
 from scores.ledger.amend import Amendment, amend
 from scores.ledger.combining import check, pending, sources
-from scores.models import Board, RepairMark
+from scores.models import Board
 from scores.rules.api.refusals import BoardReplaced
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.progress import Progress
@@ -19,7 +19,7 @@ from stores import bulk, sql
 from stores.errors import MustWait, Unavailable
 
 ATTEMPTS = 50
-MANY_PLAYERS, MOST_MARKS = 2_000, 15_000
+MANY_PLAYERS = 2_000
 
 
 def combine_due_boards(seconds: float = math.inf) -> None:
@@ -94,7 +94,6 @@ def _edit(board_pk: int, amendment: Amendment) -> None:
     if not (board := damage.rules_of([board_pk]).get(board_pk)):
         raise BoardReplaced
     damage.require_stored_under(board)
-    is_repair_behind = RepairMark.objects.filter(board=board_pk)[MOST_MARKS:].exists()
     amendment.combine(board)
-    if sum(map(len, amendment.to_repair.values())) > MANY_PLAYERS and not is_repair_behind:
+    if sum(map(len, amendment.to_repair.values())) > MANY_PLAYERS:
         amendment.to_repair.clear()  # the other worker serves their marks, beside the next step

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -57,8 +57,12 @@ def repair_marked_players(partition: Partition, seconds: float = math.inf) -> No
     deadline = time.monotonic() + seconds
     marks = RepairMark.objects.filter(board_id=partition.board.id, partition=partition.number)
     earlier = marks.filter(id__lte=marks.aggregate(last=Max("id"))["last"] or 0).order_by("id")
-    while user_ids := set(earlier.values_list("user_id", flat=True)[: bulk.IN_LIST_SIZE]):
-        repair(partition, user_ids)
+    while earlier.exists():
+        persist([partition], even_if_empty=True)
+        # It is read only under the lock, so that callers side by side do not repair the same players.
+        first = earlier.values_list("user_id", flat=True)[: chunk_size(partition, bulk.IN_LIST_SIZE)]
+        with bulk.letting_others_write():
+            repair_chunk(partition, first, write=True)
         if time.monotonic() > deadline:
             return
 
@@ -77,17 +81,17 @@ def repair_each(wanted: Mapping[Partition, Collection[str]]) -> None:
             repair(partition, wanted[partition])
 
 
-def repair_chunk(partition: Partition, user_ids: Collection[str], *, write: bool) -> list[Difference]:
+def repair_chunk(partition: Partition, user_ids: Iterable[str], *, write: bool) -> list[Difference]:
     """One script's worth of players. Only writing serves their marks."""
     return _repair_chunks({partition: user_ids}, write=write)[partition]
 
 
 @sql.retry_races
 def _repair_chunks(
-    chunks: Mapping[Partition, Collection[str]], *, write: bool
+    wanted: Mapping[Partition, Iterable[str]], *, write: bool
 ) -> dict[Partition, list[Difference]]:
-    with all_fenced(dict.fromkeys(chunks)) as fences:
-        chunks = {partition: chunks[partition] for partition in fences}
+    with all_fenced(dict.fromkeys(wanted)) as fences:
+        chunks = {partition: set(wanted[partition]) for partition in fences}
         # Read before the ledger, so that a change which this repair misses keeps its mark.
         marks = _marks(chunks, MOST_MARKS)
         differences = {}
@@ -98,7 +102,7 @@ def _repair_chunks(
         differences = unmarked(differences)
         served = (mark.id for found in marks.values() for mark in found if write)
         for listed in bulk.listed(served):
-            bulk.execute(f"DELETE FROM scores_repairmark WHERE id IN ({listed})")
+            bulk.execute_later(f"DELETE FROM scores_repairmark WHERE id IN ({listed})")
     return differences
 
 

@@ -9,6 +9,7 @@ from django.db import connection
 from players import profiles
 from scores.actions.submit.submit import submit
 from scores.actions.sync import rebuild
+from scores.actions.sync import repair as repairing
 from scores.actions.sync.checkpoints import LedgerBehind, locked
 from scores.actions.sync.persist import persist
 from scores.actions.sync.recover import recover
@@ -246,3 +247,18 @@ def test_events_on_a_deposed_primary_reach_its_successor(api, work, redis_server
     connect_to(successor)
     work()
     assert api.top() == [(1, "A", 9)]
+
+
+def test_workers_side_by_side_do_not_repair_the_same_players(api, work, monkeypatch):
+    api.submit("ann", 1).expect(201)
+    work()
+    partition, repaired, of_users = main_partition(), [], player_scores.of_users
+    append.mark_for_repair(partition.board, [("ann", None)])
+    monkeypatch.setattr(
+        player_scores, "of_users", lambda wanted: repaired.extend(wanted[partition]) or of_users(wanted)
+    )
+    before_next(monkeypatch, repairing, "repair_chunk", lambda: repairing.repair_marked_players(partition))
+
+    repairing.repair_marked_players(partition)
+
+    assert repaired == ["ann"]
