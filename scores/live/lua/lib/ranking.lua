@@ -143,8 +143,11 @@ local function get_score(ranking, user)
 end
 
 -- A `LivePlace` of live/read_replies.py; false if the player has no rank.
-local function place_of(ranking, user)
-  local key, details = get_score(ranking, user)
+local function place_with(ranking, user, key, details)
   local member = is_ranked(key, details) and member_of(user, details)
   return member and {key, member, (select(2, count_ahead(ranking, key, member)))}
+end
+
+local function place_of(ranking, user)
+  return place_with(ranking, user, get_score(ranking, user))
 end

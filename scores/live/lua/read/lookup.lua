@@ -6,8 +6,7 @@ local keys = not detailed and args.users[1] and call('ZMSCORE', ranking.scores, 
 for index, user in ipairs(args.users) do
   local place
   if keys then
-    local key = tonumber(keys[index])
-    place = key and {key, user, (select(2, count_ahead(ranking, key, user)))}
+    place = place_with(ranking, user, tonumber(keys[index]))
   else
     place = place_of(ranking, user)
   end

@@ -9,7 +9,7 @@ local function slice(user)
     if not is_ranked(key, details) then
       return with_profiles({head, total, -1, 0, 0, 0, {}, {}, {}, none_merged(), details and {details[EVENTS], key}}, {})
     end
-    place = locate(ranking, key, member_of(user, details))
+    place = not detailed and call('ZRANK', ranking.scores, user) or locate(ranking, key, member_of(user, details))
   elseif args.member then
     local preceding, present = locate(ranking, args.key, args.member)
     place = preceding + (present and 1 or 0)

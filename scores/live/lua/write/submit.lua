@@ -79,7 +79,12 @@ local function submit(index)
     end
   end
 
-  local main = gives_places and ranking_named(window_ids[1] .. '/')
+  local main = gives_places and rankings[1]
+  if gives_places and not (main and main.name == window_ids[1] .. '/') then -- the event does not count there
+    main = ranking_named(window_ids[1] .. '/')
+    main.old_key, main.old_details = get_score(main, user)
+    main.key, main.new_details = main.old_key, main.old_details
+  end
   if main then
     check_keys(main)
   end
@@ -88,10 +93,10 @@ local function submit(index)
   local user_digest = string.sub(redis.sha1hex(user), 1, 12)
   first_uses[digest] = pack({user_digest, event[EVENT_POINTS], segment, at, head, event[EVENT_TIEBREAKS]})
   seen[#seen + 1], seen[#seen + 2] = digest, first_uses[digest]
-  local before = main and place_of(main, user)
+  local before = main and place_with(main, user, main.old_key, main.old_details)
   put_scores(rankings, user)
   if main then
-    places[index] = {before, place_of(main, user)}
+    places[index] = {before, place_with(main, user, main.key, main.new_details)}
   end
   if name and counts and args.profiles then
     local named_at = math.max(math.min(at, event[EVENT_RECEIVED_AT]), 1) -- as in `latest_names`
