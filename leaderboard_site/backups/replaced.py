@@ -21,7 +21,8 @@ def learn_from(name: str) -> None:
     with closing(load_backend(given["ENGINE"]).DatabaseWrapper(given, ALIAS)) as replaced:
         connections[ALIAS] = replaced
         try:
-            restore_records.copy(AuditEntry.objects.using(ALIAS))
+            entries = AuditEntry.objects.using(ALIAS)
+            restore_records.copy(entries, restore_records.actions_in(entries))
         finally:
             del connections[ALIAS]
 

@@ -21,10 +21,13 @@ Action = AuditEntry.Action
 BAN_ACTIONS = (Action.BAN, Action.LIFT_BAN)
 
 
-def copy(entries: QuerySet[AuditEntry]) -> None:
-    """They may be those of a database that a restore has replaced."""
+def actions_in(entries: QuerySet[AuditEntry]) -> set[str]:
     # Merges come many a second. For DISTINCT, MySQL would scan the whole log's index of actions.
-    actions = set(entries.values_list("action", flat=True).iterator())
+    return set(entries.values_list("action", flat=True).iterator())
+
+
+def copy(entries: QuerySet[AuditEntry], actions: set[str]) -> None:
+    """They may be those of a database that a restore has replaced."""
     if actions & {Action.CREATE_KEY, Action.REVOKE_KEY}:
         _copy_keys(entries.filter(action__in=[Action.CREATE_KEY, Action.REVOKE_KEY]))
     if Action.PUBLISH in actions:

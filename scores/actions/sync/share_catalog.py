@@ -3,7 +3,7 @@
 from itertools import chain
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 
 from players import erased_ids, merges
 from players.models import ErasedId, Player
@@ -12,6 +12,7 @@ from scores.live import catalog_copy, sweep_place
 from scores.live.restore_records import copied_through, set_copied_through
 from scores.models import AuditEntry, Board, Catalog
 from scores.queries.boards import catalog
+from stores import bulk
 
 Action = AuditEntry.Action
 BOARD_ACTIONS = (Action.CREATE_BOARD, Action.CHANGE_BOARD, Action.REPLAY, Action.DELETE_BOARD)
@@ -29,10 +30,13 @@ def share_catalog() -> None:
         row = Catalog.lock()  # so that no change commits behind the last entry copied
         shared, through, newest = catalog_copy.revision(), copied_through(), _newest_entry()
         entries = AuditEntry.objects.filter(pk__gt=through, pk__lte=newest)
-        on_boards = entries.filter(action__in=BOARD_ACTIONS)
+        actions = restore_records.actions_in(entries)
+        on_boards = (
+            entries.filter(action__in=BOARD_ACTIONS)
+            if actions.intersection(BOARD_ACTIONS)
+            else entries.none()
+        )
         boards = Board.including_deleted.filter(pk__in=on_boards.values("board"))
-        if not on_boards.exists():
-            boards = boards.none()
         if was_restored := (shared or 0) > row.revision or through > newest:
             row.raise_revision()  # processes may have taken Redis's boards for those of SQL's revision
             restore_records.apply_keys_and_versions()
@@ -48,9 +52,14 @@ def share_catalog() -> None:
             )
         elif shared != row.revision:
             changed = entries.filter(action__in=PLAYER_ACTIONS).values_list("player", flat=True)
-            _copy(shared, row.revision, boards, Player.objects.filter(pk__in=changed), merges.into(changed))
+            if actions.isdisjoint(PLAYER_ACTIONS):
+                _copy(shared, row.revision, boards, None, [])
+            else:
+                _copy(
+                    shared, row.revision, boards, Player.objects.filter(pk__in=changed), merges.into(changed)
+                )
         restore_records.copy_boards(boards)
-        restore_records.copy(entries)
+        restore_records.copy(entries, actions)
         set_copied_through(newest)
 
 
@@ -61,23 +70,23 @@ def share_mended(board_pk: int) -> None:
         row, boards = Catalog.lock(), Board.objects.filter(pk=board_pk)
         shared = row.revision
         row.raise_revision()
-        _copy(shared, row.revision, boards, Player.objects.none(), [])
+        _copy(shared, row.revision, boards, None, [])
         restore_records.copy_boards(boards)
 
 
 def _newest_entry() -> int:
-    return AuditEntry.objects.aggregate(newest=Max("pk"))["newest"] or 0
+    return bulk.fetch("SELECT MAX(id) FROM scores_auditentry")[0][0] or 0
 
 
 def _copy(
     start: int | None,
     end: int,
     boards: QuerySet[Board],
-    players: QuerySet[Player],
+    players: QuerySet[Player] | None,
     merged: list[QuerySet[Player]],
 ) -> None:
     boards = boards.order_by()
-    with_bans = [players] if start is None else [players, *merged]
+    with_bans = [] if players is None else [players] if start is None else [players, *merged]
     digests = chain.from_iterable(
         ErasedId.objects.filter(player__in=each).values_list("digest", "player__banned").iterator()
         for each in with_bans

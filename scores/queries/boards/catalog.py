@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from scores.live import catalog_copy
 from scores.live.catalog_copy import Edition
-from scores.models import ApiKey, Board, Catalog
+from scores.models import ApiKey, Board
 from scores.models.boards import stored_rules
 from scores.rules.api.access import KeyAccess, Scope, key_digest, key_id
 from scores.rules.api.refusals import Code, Refusal
@@ -139,7 +139,7 @@ def boards_with_uids(uids: Iterable[str]) -> Iterator[BoardRules]:
 
 
 def revision_in_sql() -> int:
-    return Catalog.objects.values_list("revision", flat=True).first() or 0
+    return bulk.fetch("SELECT MAX(revision) FROM scores_catalog")[0][0] or 0
 
 
 def keys_in_sql() -> dict[str, KeyAccess]:
