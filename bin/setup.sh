@@ -117,7 +117,7 @@ need_mysql_headers() {
   [[ -f $include/Python.h ]] || missing+=(Python-headers)
 }
 
-# Takes pinned requirements on standard input. .venv remembers them, so a second run skips pip.
+# Takes pinned requirements on standard input, and options for pip. .venv remembers them, so a second run skips pip.
 install_requirements() {
   local record=$venv/installed.txt wanted new
   wanted=$(grep '^[a-z]')
@@ -131,6 +131,6 @@ install_requirements() {
   say "Installing Python packages"
   "$python" -c 'import pip' 2>/dev/null || "$python" -m ensurepip >/dev/null
   printf '%s\n' "$new" >"$venv/wanted.txt"
-  "$python" -m pip install --quiet --disable-pip-version-check --no-deps -r "$venv/wanted.txt"
+  "$python" -m pip install --quiet --disable-pip-version-check --no-deps "$@" -r "$venv/wanted.txt"
   printf '%s\n' "$wanted" >"$record"
 }
