@@ -52,8 +52,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def _rollback(self) -> None:
         if self.connection is not None:
-            self.connection.waiting.clear()
+            self.connection.forget_waiting()
         self._end(b"ROLLBACK")
+
+    def savepoint_rollback(self, sid: str) -> None:
+        if self.connection is not None:
+            self.connection.forget_waiting()  # what came before the savepoint was sent with it
+        super().savepoint_rollback(sid)
 
     def _end(self, verb: bytes) -> None:
         if self.connection is None:

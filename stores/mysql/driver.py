@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from MySQLdb import connections
+from MySQLdb import Error, connections
 
 MOST_WAITING_BYTES = 64 * 1024
 
@@ -10,19 +10,33 @@ MOST_WAITING_BYTES = 64 * 1024
 class Connection(connections.Connection):
     def __init__(self, **options: Any) -> None:
         self.waiting: list[bytes] = []
+        self._failure: Error | None = None
         super().__init__(**options)
 
     def query_later(self, statement: bytes) -> None:
-        """It has no result, and goes ahead of the next query. If it fails, that one fails without running."""
+        """It has no result, and goes ahead of the next query. If it fails, so do all until a rollback."""
         if sum(map(len, self.waiting)) + len(statement) > MOST_WAITING_BYTES:
             self.query(statement)
         else:
             self.waiting.append(statement)
 
+    def forget_waiting(self) -> None:
+        """Before a rollback."""
+        self.waiting, self._failure = [], None
+
     def query(self, statement: str | bytes) -> None:
-        if ahead := self.waiting:
-            statement = b";".join([*ahead, statement.encode() if isinstance(statement, str) else statement])
-            self.waiting = []
-        super().query(statement)
-        for _ in ahead:
-            self.next_result()
+        if self._failure:  # whoever caught it took it for their own statement's
+            raise self._failure
+        if not (ahead := self.waiting):
+            super().query(statement)
+            return
+        together = b";".join([*ahead, statement.encode() if isinstance(statement, str) else statement])
+        self.waiting = []
+        try:
+            super().query(together)
+            for _ in ahead[1:]:
+                self.next_result()
+        except Error as failure:
+            self._failure = failure
+            raise
+        self.next_result()

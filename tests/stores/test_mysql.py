@@ -84,6 +84,27 @@ def test_later_statements_follow_rollbacks_and_savepoints():
     assert added() == ["x2"]
 
 
+def test_a_later_statement_that_would_fail_is_dropped_with_its_savepoint():
+    with transaction.atomic():
+        add_later("x1")
+        with suppress(KeyError), transaction.atomic():
+            add_later("x1")
+            raise KeyError
+
+    assert added() == ["x1"]
+
+
+def test_a_later_statement_whose_failure_is_caught_elsewhere_prevents_the_commit():
+    with pytest.raises(IntegrityError), transaction.atomic():  # noqa: PT012
+        add_later("x1")
+        add_later("x1")
+        add_later("x2")
+        with suppress(IntegrityError), transaction.atomic():
+            add_later("x3")
+
+    assert added() == []
+
+
 def test_without_autocommit_each_commit_begins_another_transaction():
     transaction.set_autocommit(False)
     try:
