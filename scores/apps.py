@@ -8,6 +8,6 @@ class ScoresConfig(AppConfig):
     def ready(self) -> None:
         from scores import checks  # noqa: F401
         from scores.actions.sync import receivers  # noqa: F401
-        from scores.admin.accounts.views import create_groups
+        from scores.admin.accounts.groups import create_groups
 
         post_migrate.connect(create_groups, sender=self)

@@ -1,1 +1,1 @@
-"""Staff accounts."""
+"""Staff accounts, their groups, and lock-outs."""

@@ -1,150 +1,32 @@
-"""Staff accounts, their ready-made groups, and lock-outs."""
+"""Staff accounts."""
 
 from typing import Any
 
-from axes.models import AccessAttempt
 from django.conf import settings
 from django.contrib import admin
-from django.contrib.admin.utils import unquote
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.models import Group, Permission, User
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, ManyToManyField, OuterRef, Q, QuerySet, Sum
-from django.forms import Form, ModelForm, ModelMultipleChoiceField
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import HttpRequest
 from django.urls import URLPattern, path
-from django.utils import timezone
 from django.utils.html import format_html
 from django_otp.plugins.otp_static.models import StaticDevice
 from django_otp.plugins.otp_totp.models import TOTPDevice
 from unfold import forms
-from unfold.admin import ModelAdmin
-from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from scores.admin.accounts.account_audit import Action, console_request, record
-from scores.admin.shared import stale
-from scores.admin.shared.base import Page, allowed, posted, require, url
-from scores.admin.shared.confirmation import confirm
+from scores.admin.accounts.lock_outs import locked_out
+from scores.admin.accounts.staff_admin import CheckedForm, StaffAdmin
+from scores.admin.shared.base import Page, allowed
 from scores.admin.shared.template_tags import badge, link, moment
 from scores.admin.sign_in import administration
-from scores.rules.text.lists import listed
 
-VIEWING = ["view_board", "view_player", "view_event", "view_job", "view_auditentry"]
-GROUPS = {
-    "Viewers": VIEWING,
-    "Moderators": [
-        *VIEWING,
-        "correct_event",
-        "ban_player",
-        "change_player",
-        "export_player",
-        "publish_window",
-    ],
-}
-USEFUL = (
-    Q(content_type__app_label__in=["players", "scores"])
-    | Q(content_type__model__in=["user", "group"])
-    | Q(codename__in=["view_accessattempt", "delete_accessattempt"])
-)
 SUPERUSER = ("is_active", "is_staff", "is_superuser")
 LAST_SUPERUSER = "This is the last superuser, and nobody else could manage accounts. Make another one first."
 
-admin.site.unregister([User, Group, StaticDevice, TOTPDevice])  # django-otp's pages would show the secrets
-
-
-def create_groups(using: str, **_: Any) -> None:
-    """After migrating. Once there are staff, the groups are theirs to change, rename or delete."""
-    if User.objects.using(using).exists():
-        return
-    permissions = Permission.objects.using(using).filter(content_type__app_label__in=["players", "scores"])
-    for name, codenames in GROUPS.items():
-        group, created = Group.objects.using(using).get_or_create(name=name)
-        if created:
-            group.permissions.set(permissions.filter(codename__in=codenames))
-
-
-class Checkboxes:
-    """Offers groups, and the permissions that open something here, as a plain list to tick."""
-
-    def formfield_for_manytomany(self, db_field: ManyToManyField, *args: Any, **kwargs: Any) -> Any:
-        choices = Permission.objects.filter(USEFUL).order_by(
-            "-content_type__app_label", "content_type__model", "codename"
-        )
-        field: Any = ModelMultipleChoiceField(
-            choices if db_field.related_model is Permission else Group.objects.all(),
-            required=False,
-            widget=UnfoldAdminCheckboxSelectMultipleWidget,
-        )
-        field.label_from_instance = lambda choice: choice.name
-        return field
-
-
-class StaffAdmin(ModelAdmin):
-    """Django's own pages for accounts and groups, with the console's checks."""
-
-    noun: str
-    change_form_before_template = "console/parts/shown_in_admin_form.html"
-    actions: Any = None  # deleting several at once could take every superuser
-
-    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        with stale.turn(request):  # outside Django's transaction
-            return super().change_view(request, *args, **kwargs)
-
-    def deletion_page(self, obj: Any) -> dict[str, Any]:
-        """The `lines`, `facts` and any `obstacle` for `confirm`."""
-        raise NotImplementedError
-
-    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
-        """In place of Django's own page, which lists rows of tables and not what staff will lose."""
-        require(request, f"auth.delete_{self.opts.model_name}")
-        with stale.turn(request), transaction.atomic():
-            obj = self.get_object(request, unquote(object_id))
-            if obj is None:
-                raise Http404
-
-            def remove() -> str:
-                self.delete_model(request, obj)
-                return f"The {self.noun} is deleted."
-
-            done = url(f"auth_{self.opts.model_name}_changelist")
-            back = url(f"auth_{self.opts.model_name}_change", obj.pk)
-            return confirm(
-                request,
-                Form(posted(request)),
-                remove,
-                title=f"Delete {self.noun}",
-                subject=str(obj),
-                crumbs=[(f"{self.noun.capitalize()}s", done), (str(obj), back)],
-                back=back,
-                done=done,
-                danger=True,
-                **self.deletion_page(obj),
-            )
-
-
-class CheckedForm(ModelForm):
-    """Brings `stale` to Django's own forms."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        is_new = self.instance.pk is None
-        if is_new:  # so that its first values are among its edits
-            self.initial = {
-                **{field.name: None for field in self.instance._meta.get_fields()},
-                **self.initial,
-            }
-        self.shown = stale.Shown(self.data if self.is_bound and not is_new else None, edits=self)
-
-    def clean(self) -> Any:
-        if self.shown.is_stale:
-            raise ValidationError("Check the values below, and save again.")
-        return super().clean()
-
-    def edits(self) -> dict[str, tuple[str | int, str]]:
-        """The old and new value under each label."""
-        stored, typed = self.shown.facts, stale.typed_values(self)
-        return {label: (stored[label], new) for label, new in typed.items() if new != stored[label]}
+admin.site.unregister([User, StaticDevice, TOTPDevice])  # django-otp's pages would show the secrets
 
 
 class AccountForm(CheckedForm, forms.UserChangeForm):
@@ -156,13 +38,6 @@ class AccountForm(CheckedForm, forms.UserChangeForm):
 
 class NewAccountForm(CheckedForm, forms.UserCreationForm):
     pass
-
-
-class GroupForm(CheckedForm):
-    def clean_name(self) -> str:
-        if "name" in self.changed_data and (obstacle := _obstacle_to_losing(self.instance.name)):
-            raise ValidationError(obstacle)
-        return self.cleaned_data["name"]
 
 
 class PasswordForm(forms.AdminPasswordChangeForm):
@@ -191,21 +66,8 @@ def _has_provider(user: User) -> bool:
     return hasattr(user, "provider_account")
 
 
-def _obstacle_to_losing(group_name: str) -> str | None:
-    if any(role == group_name for _, role in settings.OIDC_ROLES):
-        return f"OIDC_ROLES gives {group_name} to those who use single sign-on. Take it out of there first."
-    return None
-
-
-def locked_out() -> QuerySet[AccessAttempt, Any]:
-    """The pairs of a name and an address."""
-    recent = AccessAttempt.objects.filter(attempt_time__gte=timezone.now() - settings.AXES_COOLOFF_TIME)
-    pairs = recent.values("username", "ip_address").annotate(failures=Sum("failures_since_start"))
-    return pairs.filter(failures__gte=settings.AXES_FAILURE_LIMIT)
-
-
 @admin.register(User)
-class UserAdmin(Checkboxes, auth_admin.UserAdmin, StaffAdmin):
+class UserAdmin(auth_admin.UserAdmin, StaffAdmin):
     noun = "account"
     form = AccountForm
     add_form = NewAccountForm
@@ -294,69 +156,3 @@ class UserAdmin(Checkboxes, auth_admin.UserAdmin, StaffAdmin):
 
     def joined(self, user: User) -> str:
         return moment(user.date_joined)
-
-
-@admin.register(Group)
-class GroupAdmin(Checkboxes, auth_admin.GroupAdmin, StaffAdmin):
-    noun = "group"
-    form = GroupForm
-
-    def save_related(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> None:
-        super().save_related(request, form, *args, **kwargs)
-        if changes := form.edits():
-            record(Action.CHANGE_GROUP, group=form.instance.name, changes=changes)
-
-    def deletion_page(self, obj: Group) -> dict[str, Any]:
-        members = listed(list(obj.user_set.order_by("username").values_list("username", flat=True)))
-        return {
-            "lines": [
-                f"These accounts lose the rights that only this group gives them: {members}."
-                if members
-                else "No account is in this group."
-            ],
-            "facts": {"Name": obj.name, "Its members": members or "nobody"},
-            "obstacle": _obstacle_to_losing(obj.name),
-        }
-
-    def delete_model(self, request: HttpRequest, obj: Group) -> None:
-        record(Action.CHANGE_GROUP, group=obj.name, deleted=True)
-        super().delete_model(request, obj)
-
-
-@admin.register(AccessAttempt)
-class FailedLoginAdmin(ModelAdmin):
-    """Deleting a row lifts its lock-out."""
-
-    list_display = fields = ["username", "ip_address", "failures_since_start", "last_failure"]
-
-    @admin.display(ordering="attempt_time")
-    def last_failure(self, attempt: AccessAttempt) -> str:
-        return moment(attempt.attempt_time)
-
-    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
-        context["subtitle"] = context["original"].username
-        return super().render_change_form(request, context, *args, **kwargs)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """An attempt calls itself by its time alone."""
-        _, *rest = super().get_deleted_objects(objs, request)
-        lines = [
-            f"The failed logins of {each.username} from {each.ip_address}, and any lock-out that they caused"
-            for each in objs
-        ]
-        return lines, *rest
-
-    def delete_model(self, request: HttpRequest, obj: AccessAttempt) -> None:
-        self.delete_queryset(request, AccessAttempt.objects.filter(pk=obj.pk))
-
-    @transaction.atomic
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[AccessAttempt]) -> None:
-        for attempt in queryset.filter(username__in=User.objects.values("username")):
-            record(Action.LIFT_LOCK_OUT, account=attempt.username, address=attempt.ip_address)
-        queryset.delete()
