@@ -9,14 +9,13 @@ from django.template.defaultfilters import pluralize
 
 from players.models import Player
 from scores.models import AuditEntry
-from scores.rules.boards.board_settings import SETTINGS, BoardSettings, Tiebreak
+from scores.rules.boards.board_settings import SETTINGS, Tiebreak, choice_labels
 from scores.rules.boards.sources import Sources
 from scores.rules.text.lists import listed
 from scores.rules.windows.times import to_datetime, to_readable
 
 Action = AuditEntry.Action
 Details = Mapping[str, Any]
-SCHEMAS = BoardSettings.model_json_schema()["properties"]
 CONDITIONS = {
     "from": "from {}",
     "to": "before {}",
@@ -70,7 +69,7 @@ def _setting_words(name: str, value: Any) -> Any:
         return "groups of {size} in {tiers} ({promote} up, {relegate} down)".format_map(words)
     if name in ("starts_at", "ends_at"):
         return to_readable(datetime.fromisoformat(value))
-    labels = dict(zip(SCHEMAS[name].get("enum", ()), SETTINGS[name].choices, strict=False))
+    labels = choice_labels(name)
     return f"“{labels.get(value, value)}”" if labels else value
 
 

@@ -11,7 +11,7 @@ from players.models import Player
 from players.searching import containing
 from scores.admin.boards import board_search
 from scores.admin.players.player_search import find_players
-from scores.admin.shared.base import number, picked_board, show
+from scores.admin.shared.base import newest_page, number, picked_board, show
 from scores.ledger import search
 from scores.models import AuditEntry, Board
 from scores.rules.boards.board_rules import BoardRules
@@ -49,14 +49,12 @@ def audit_log(request: HttpRequest) -> HttpResponse:
     if player_pk := number(request.GET.get("player")):
         merged = Player.objects.filter(merged_into=player_pk).values_list("pk", flat=True)
         entries = entries.filter(player__in=[player_pk, *merged])
-    if start := number(request.GET.get("from")):
-        entries = entries.filter(pk__lte=start)
-    found = list(entries.order_by("-pk").prefetch_related("board", "player", "event")[: PAGE_SIZE + 1])
+    found, next_from = newest_page(request, entries.prefetch_related("board", "player", "event"), PAGE_SIZE)
     context: dict[str, Any] = {
         "form": form,
         "picked": picked,
         "id_boards": left_out and board_search.SEARCHED_BY_EVENT_ID,
-        "next_from": found.pop().pk if len(found) > PAGE_SIZE else None,
+        "next_from": next_from,
         "player": player_pk and Player.objects.filter(pk=player_pk).first(),
     }
     return show(request, "audit", "Audit log", history=found, **context)

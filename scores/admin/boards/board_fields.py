@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from scores.rules import limits
-from scores.rules.boards.board_settings import SETTINGS, Tiebreak
+from scores.rules.boards.board_settings import Tiebreak, choice_labels
 from scores.rules.scoring.numbers import DURATION, seconds_of
 
 
@@ -92,8 +92,6 @@ class TiebreaksField(forms.MultiValueField):
             places = [(n, f"{n} decimal place{'s' * (n != 1)}") for n in range(limits.DECIMALS + 1)]
             cell = forms.TypedChoiceField(choices=places, coerce=int, required=False)
         else:
-            values = Tiebreak.model_json_schema()["properties"][column]["enum"]
-            choices = list(zip(values, SETTINGS[column].choices, strict=True))
-            cell = forms.ChoiceField(choices=choices, required=False)
+            cell = forms.ChoiceField(choices=choice_labels(column), required=False)
         cell.widget.attrs["aria-label"] = f"Tie-break {row}: {column}"
         return cell

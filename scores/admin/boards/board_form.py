@@ -19,6 +19,7 @@ from scores.rules.boards.board_settings import (
     SETTINGS,
     BoardSettings,
     Tiebreak,
+    choice_labels,
     time_zones,
 )
 from scores.rules.boards.leagues import LARGEST_GROUP, League
@@ -150,7 +151,7 @@ def _field(name: str) -> forms.Field:
     if name in BOUNDS:
         return PointsField(**words)
     if setting.choices:
-        return forms.ChoiceField(choices=list(zip(schema["enum"], setting.choices, strict=True)), **words)
+        return forms.ChoiceField(choices=choice_labels(name), **words)
     if name in TIMES:
         picker = forms.DateTimeInput({"type": "datetime-local", "step": 1}, format="%Y-%m-%dT%H:%M:%S")
         return forms.DateTimeField(widget=picker, **words)
@@ -293,9 +294,8 @@ def in_form_words(refusal: Refusal) -> Refusal:
     """The actions name settings and their values as the API does."""
 
     def choice(found: re.Match[str]) -> str:
-        setting = SETTINGS[found[1]]
-        labels = dict(zip(SCHEMAS[found[1]].get("enum", ()), setting.choices, strict=False))
-        return f"“{setting.label}” is “{labels.get(found[2], found[2])}”"
+        name, value = found.groups()
+        return f"“{SETTINGS[name].label}” is “{choice_labels(name).get(value, value)}”"
 
     cause = re.sub(rf"(?<=when )({'|'.join(SETTINGS)}) is (\w+)", choice, refusal.cause)
     compounds = "|".join(name for name in SETTINGS if "_" in name)

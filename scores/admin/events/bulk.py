@@ -17,7 +17,7 @@ from scores.admin.shared.base import (
     actor,
     add_refusal,
     allowed,
-    number,
+    newest_page,
     picked_board,
     posted,
     show,
@@ -35,10 +35,7 @@ def correction_list(request: HttpRequest) -> HttpResponse:
     picked = picked_board(request)
     corrections = Correction.objects.filter(board__deleted_at=None).exclude(changed=0, after_player=None)
     corrections = corrections.filter(board=picked) if picked else corrections
-    if start := number(request.GET.get("from")):
-        corrections = corrections.filter(pk__lte=start)
-    found = list(corrections.order_by("-pk").prefetch_related("board", "undone_by")[: PAGE_SIZE + 1])
-    next_from = found.pop().pk if len(found) > PAGE_SIZE else None
+    found, next_from = newest_page(request, corrections.prefetch_related("board", "undone_by"), PAGE_SIZE)
     # A correction may have an entry for each of its events, and any one says who made it and why.
     first = "SELECT id FROM scores_auditentry WHERE correction_id = {board} LIMIT 1"
     pks = [pk for (pk,) in for_each_board(first, [each.pk for each in found])]

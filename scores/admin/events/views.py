@@ -69,16 +69,10 @@ def event_list(request: HttpRequest) -> HttpResponse:
         page = search.newest_events(only, PAGE_SIZE, start)
     if picked:
         condition = {"player": "user_id", "proof": "proof_ref"}.get(context.get("by", ""))
-        given = {
-            "action": "restore"
-            if context.get("state") == State.REVOKED
-            else "confirm"
-            if context.get("state")
-            else None
-        }
-        context["correct_all"] = url(
-            "scores_board_correct", picked.pk, **given | ({condition: text} if condition else {})
-        )
+        given = {condition: text} if condition else {}
+        if "state" in context:
+            given["action"] = "restore" if state == State.REVOKED else "confirm"
+        context["correct_all"] = url("scores_board_correct", picked.pk, **given)
     statuses = event_status.explain(page.events)
     return show(request, "events", "Events", statuses=statuses, next_from=page.next_from, **context)
 

@@ -19,6 +19,7 @@ from scores.admin.shared.base import (
     Crumb,
     actor,
     allowed,
+    newest_page,
     number,
     page_number,
     picked_board,
@@ -84,13 +85,10 @@ def player_list(request: HttpRequest) -> HttpResponse:
         found = find_players(text, page * PAGE_SIZE + 1)[(page - 1) * PAGE_SIZE :]
         found, has_more = found[:PAGE_SIZE], len(found) > PAGE_SIZE
     else:
-        newest = Player.objects.order_by("-pk")
+        players = Player.objects.all()
         if request.GET.get("banned"):
-            newest = newest.filter(banned__in=[True])  # spelt so that SQLite uses the index
-        if start := number(request.GET.get("from")):
-            newest = newest.filter(pk__lte=start)
-        found = list(newest[: PAGE_SIZE + 1])
-        next_from = found.pop().pk if len(found) > PAGE_SIZE else None
+            players = players.filter(banned__in=[True])  # spelt so that SQLite uses the index
+        found, next_from = newest_page(request, players, PAGE_SIZE)
     context: dict[str, Any] = {
         "players": found,
         "next_from": next_from,

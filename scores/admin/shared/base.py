@@ -112,6 +112,14 @@ def page_number(request: HttpRequest) -> int:
     return min(number(request.GET.get("page")) or 1, LAST_PAGE)
 
 
+def newest_page(request: HttpRequest, rows: QuerySet, size: int) -> tuple[list[Any], int | None]:
+    """From the primary key that the address names, and the one from which the next page goes."""
+    if start := number(request.GET.get("from")):
+        rows = rows.filter(pk__lte=start)
+    found = list(rows.order_by("-pk")[: size + 1])
+    return found[:size], found[size].pk if len(found) > size else None
+
+
 def search_text(request: HttpRequest, name: str = "q") -> str:
     return re.sub(r"[\x00-\x1f]", "", request.GET.get(name, "")).strip()[: segments.LENGTH]
 

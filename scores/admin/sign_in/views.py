@@ -11,7 +11,6 @@ from django.contrib.auth import views as auth_views
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.views.decorators.cache import never_cache
 from django_otp.plugins.otp_totp.models import TOTPDevice, default_key
 from unfold.forms import AuthenticationForm
@@ -73,7 +72,7 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
     form = CodeForm(posted(request))
     if form.proves(request, user):
         return sessions.finish_with_code(request, user)
-    return _show_alone(request, "code", "Enter your code", form=form)
+    return show(request, "sign_in/code", "Enter your code", form=form)
 
 
 def own_second_factor(request: Any) -> HttpResponse:
@@ -106,9 +105,9 @@ def _set_up(request: Any, form: CodeForm) -> HttpResponse:
             return _show_recovery_codes(request, codes)
         form.add_error("code", "That code is wrong. Check that the app has this key, and the right time.")
     app = TOTPDevice(user=request.user, key=key)
-    return _show_alone(
+    return show(
         request,
-        "set_up",
+        "sign_in/set_up",
         "Set up a second factor",
         form=form,
         picture=segno.make(app.config_url).svg_data_uri(scale=4, light="white"),
@@ -119,13 +118,7 @@ def _set_up(request: Any, form: CodeForm) -> HttpResponse:
 
 def _show_recovery_codes(request: HttpRequest, codes: list[str]) -> HttpResponse:
     """In this very reply: a redirect would have to keep them in a session or a cookie."""
-    return _show_alone(request, "recovery_codes", "Save your recovery codes", codes=codes)
-
-
-def _show_alone(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
-    """Without the sidebar and the alarms, which are not for someone who has only given a password."""
-    context = admin.site.each_context(request) | {"title": title} | context
-    return TemplateResponse(request, f"console/sign_in/{template}.html", context)
+    return show(request, "sign_in/recovery_codes", "Save your recovery codes", codes=codes)
 
 
 @never_cache

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 from zoneinfo import available_timezones
 
 from pydantic import Field
@@ -399,3 +399,9 @@ SETTINGS = {
     for name, field in BoardSettings.model_fields.items()
 }
 FIXED_BY_FIRST_EVENT = [name for name, setting in SETTINGS.items() if setting.fixed]
+
+
+def choice_labels(name: str) -> dict[str, str]:
+    """By value. Empty for a setting that is no choice."""
+    values, labels = get_args(BoardSettings.model_fields[name].annotation), SETTINGS[name].choices
+    return dict(zip(values, labels, strict=True)) if labels else {}
