@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from operator import itemgetter
 
-from scores.imports.staging import Line, Staging
+from scores.imports.staging import Line, Staging, chunks_of_players
 from scores.ledger import folding, player_scores, team_sums
 from scores.models import Window
 from scores.rules.api.refusals import Code, Refusal
@@ -34,10 +34,9 @@ def with_present_scores(
     board: BoardRules, span: Span, rows: Iterable[Line]
 ) -> Iterator[tuple[int, JournalEvent, dict[str, Score]]]:
     """The rows come player by player, and those of one share the player's scores."""
-    players = (list(own) for _, own in groupby(rows, lambda row: row[1].user_id))
-    for chunk in bulk.chunks(players, bulk.IN_LIST_SIZE):
-        stored = present_scores(board, span, (own[0][1].user_id for own in chunk))
-        yield from ((line, event, stored[event.user_id]) for line, event in chain.from_iterable(chunk))
+    for players in chunks_of_players(rows):
+        stored = present_scores(board, span, players)
+        yield from ((line, event, stored[event.user_id]) for line, event in chain(*players.values()))
 
 
 def add_row(

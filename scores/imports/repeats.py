@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from scores.imports.options import Repeats
 from scores.imports.reader import is_anonymous
-from scores.imports.staging import Line, Staging
+from scores.imports.staging import Line, Staging, chunks_of_players
 from scores.imports.tables import bad_line
 from scores.ledger import history
 from scores.models import AuditEntry, Event, ImportRun
@@ -20,7 +20,6 @@ from scores.rules.api.refusals import invalid
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.scoring.events import event_digest
 from scores.rules.windows.times import to_datetime
-from stores import bulk
 
 
 class EarlierImports:
@@ -70,15 +69,15 @@ class RepeatedRows:
         self, board: BoardRules, staging: Staging, earlier: EarlierImports, fingerprint: str, rows: int
     ) -> None:
         self._board, self._staging, self._fingerprint, self._rows = board, staging, fingerprint, rows
-        self._earlier, self._runs = earlier, earlier.runs
+        self._earlier = earlier
 
     def decide(self, asked: Repeats | None) -> str:
         """`skip` or `count`, or nothing if there are none. What was decided for these rows before stands."""
-        if any(run.repeats == "count" for run in self._runs):
+        if any(run.repeats == "count" for run in self._earlier.runs):
             self._match_counted_copies()
         if (first := next(self._of_other_files(), None)) is None:
             return ""
-        earlier = (run.repeats for run in self._runs if run.fingerprint == self._fingerprint)
+        earlier = (run.repeats for run in self._earlier.runs if run.fingerprint == self._fingerprint)
         if decided := next(filter(None, earlier), None):
             return decided
         if self._was_imported_unrecorded():
@@ -105,10 +104,9 @@ class RepeatedRows:
             for line, entry in self._staging.by_user()
             if is_anonymous(entry) and not entry.event_id.endswith("-1")
         )
-        players = (list(rows) for _, rows in groupby(later_copies, lambda row: row[1].user_id))
-        for chunk in bulk.chunks(players, bulk.IN_LIST_SIZE):
-            counted = self._counted_copies([rows[0][1].user_id for rows in chunk])
-            for line, entry in (row for rows in chunk for row in rows):
+        for players in chunks_of_players(later_copies):
+            counted = self._counted_copies(list(players))
+            for line, entry in chain(*players.values()):
                 if positions := counted.get(entry.event_id.rsplit("-", 1)[0]):
                     self._staging.remove(line)
                     self._staging.add_repeat(line, entry, positions.pop())

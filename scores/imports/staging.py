@@ -2,11 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from msgspec import json, msgpack
 
 from scores.rules.scoring.events import JournalEvent
 from scores.rules.windows.times import END_OF_TIME, Micros
+from stores import bulk
 
 Line = tuple[int, JournalEvent]
 
@@ -26,6 +28,12 @@ _SCHEMA = """
         user_id TEXT, segment TEXT, line INTEGER, place INTEGER, entry BLOB, PRIMARY KEY (user_id, segment)
     ) WITHOUT ROWID;
 """
+
+
+def chunks_of_players(rows: Iterable[Line]) -> Iterator[dict[str, list[Line]]]:
+    """Rows that come player by player, by id, for as many players at a time as one query takes."""
+    players = ((user_id, list(own)) for user_id, own in groupby(rows, lambda row: row[1].user_id))
+    return map(dict, bulk.chunks(players, bulk.IN_LIST_SIZE))
 
 
 class Staging:

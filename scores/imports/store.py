@@ -78,12 +78,9 @@ def import_file(
     """A `job` does not wait for another import, since other jobs need its thread."""
     with (
         leases.hold(leases.of_import(board), wait_seconds=0 if job else WAIT_SECONDS) as lease,
-        _checked(board, file, filename, options, part_of(progress, 0, 0.3), recall=not job) as (
-            report,
-            record,
-            staging,
-        ),
+        _checked(board, file, filename, options, part_of(progress, 0, 0.3), recall=not job) as checked,
     ):
+        report, record, staging = checked
         if not (report.new or report.resumes):
             return report
         run = _Import(board, report, record, PurePath(filename).name, actor, lease, job)

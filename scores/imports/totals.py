@@ -2,13 +2,12 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from msgspec.structs import replace
 
 from scores.imports.overflow import add_row, out_of_range, present_scores
 from scores.imports.reader import EventReader
-from scores.imports.staging import Line, Staging
+from scores.imports.staging import Line, Staging, chunks_of_players
 from scores.ledger import history, pruning
 from scores.rules.api.refusals import Refusal, invalid
 from scores.rules.boards.board_rules import BoardRules
@@ -18,7 +17,6 @@ from scores.rules.scoring.membership import parts_of
 from scores.rules.scoring.score import Score, latest_event
 from scores.rules.windows.periods import Span
 from scores.rules.windows.times import END_OF_TIME, SECOND
-from stores import bulk
 
 Result = tuple[str, str, int, tuple[int, ...]]
 """A player, a segment, points and tie-breaks."""
@@ -69,12 +67,10 @@ class Totals:
 
     def stage_events(self) -> Iterator[tuple[int, Refusal]]:
         """Yields the lines that no event can make true."""
-        players = (list(rows) for _, rows in groupby(self._dated_rows(), lambda row: row[1].user_id))
-        for chunk in bulk.chunks(players, bulk.IN_LIST_SIZE):
-            user_ids = [rows[0][1].user_id for rows in chunk]
-            stored, revoked = present_scores(self._board, self._window, user_ids), self._revoked(user_ids)
-            for rows in chunk:
-                yield from self._stage_player(rows, stored[rows[0][1].user_id], revoked)
+        for players in chunks_of_players(self._dated_rows()):
+            stored, revoked = present_scores(self._board, self._window, players), self._revoked(list(players))
+            for user_id, rows in players.items():
+                yield from self._stage_player(rows, stored[user_id], revoked)
 
     def _revoked(self, user_ids: Sequence[str]) -> dict[Result, str]:
         """The ids of these players' revoked events in the window."""
@@ -125,18 +121,12 @@ class Totals:
                 add_row(board, scores, event, line)
         for line, total in rows:
             if not scores.keys() >= set(_parts(total)):
-                yield (
-                    line,
-                    invalid(
-                        "segment", "a later event or row puts the player in other segments or another team"
-                    ),
-                )
+                cause = "a later event or row puts the player in other segments or another team"
+                yield line, invalid("segment", cause)
             elif any(any(self._differences(total, scores[part])) for part in _parts(total)):
                 why = f"the player has another {board.scoring.label.lower()} in {self._window.id}"
-                yield (
-                    line,
-                    invalid("points", f"no added event can make this the score: {why}; revoke it first"),
-                )
+                cause = f"no added event can make this the score: {why}; revoke it first"
+                yield line, invalid("points", cause)
         (line, total), *others = rows
         # A ranking of the whole board often shows each player's country or team too.
         is_only_row = not others and board.scoring.adds and any(map(is_open, _parts(total)))

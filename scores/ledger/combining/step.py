@@ -174,11 +174,8 @@ class Step:
         for pk in new.keys() & stored.keys():
             _, score, reached, events = stored[pk]
             total = new[pk]
-            if (score * unit, reached, events) != (
-                board.sign * total.key * old_unit,
-                total.reached,
-                total.events,
-            ):
+            is_same_score = score * unit == board.sign * total.key * old_unit
+            if not is_same_score or (reached, events) != (total.reached, total.events):
                 self.altered.add(window_pk)
             elif self._old is board:
                 del new[pk]
@@ -216,11 +213,7 @@ def _totals_of(window_pk: int, partition: int) -> str:
 
 def _next_players(lists: list[str], after: int) -> tuple[set[int], int]:
     """All those in a range of primary keys, and its end."""
-    size, last, found = (
-        max(STEP_PLAYERS // max(len(lists), 1), FEWEST_PER_LIST),
-        LAST_PLAYER,
-        defaultdict(list),
-    )
+    size, found = max(STEP_PLAYERS // max(len(lists), 1), FEWEST_PER_LIST), defaultdict(list)
     arms = (
         f"SELECT * FROM (SELECT {at} AS arm, player_id FROM {each} AND player_id > {after}"
         f" ORDER BY player_id LIMIT {size}) AS listed"
@@ -229,5 +222,5 @@ def _next_players(lists: list[str], after: int) -> tuple[set[int], int]:
     for some in bulk.chunks(arms, ARMS):
         for at, pk in bulk.stream(" UNION ALL ".join(some), []):
             found[at].append(pk)
-    last = min([last, *(max(pks) for pks in found.values() if len(pks) == size)])
+    last = min((max(pks) for pks in found.values() if len(pks) == size), default=LAST_PLAYER)
     return {pk for pks in found.values() for pk in pks if pk <= last}, last

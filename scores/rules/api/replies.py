@@ -9,7 +9,6 @@ from msgspec import UNSET, Meta, Raw, Struct, UnsetType, field
 
 from scores.rules.api.refusals import Code
 from scores.rules.boards.leagues import Zone
-from scores.rules.scoring.numbers import Number
 from scores.rules.scoring.numbers import Number as Score
 from scores.rules.scoring.rankings import (
     Bucket,
@@ -338,7 +337,7 @@ class DiffPage(Struct, kw_only=True):
 class Leader(Struct):
     rank: int
     user_id: str
-    score: Number
+    score: Score
 
 
 class ChangeData(Struct, kw_only=True):
@@ -415,9 +414,9 @@ class Player(Struct, kw_only=True):
 class MergedBoard(Struct):
     board: str
     window: Annotated[str, doc("The current one.")]
-    score: Number | None
-    into_score: Number | None
-    merged_score: Number | None
+    score: Score | None
+    into_score: Score | None
+    merged_score: Score | None
 
 
 class MergePreview(Struct, kw_only=True):
