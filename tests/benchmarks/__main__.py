@@ -6,12 +6,14 @@ from tests.benchmarks import (
     corrections,
     crowding,
     estimates,
+    features,
     groups,
     history,
     ledger,
     merges,
     outgrow,
     players,
+    recovery,
     replay,
     size,
     speed,
@@ -43,6 +45,8 @@ for module, parents, option, details in (
     (replay, [], "--events", {"type": int, "default": 10_000_000}),
     (outgrow, [], "--events", {"type": int, "default": 10_000_000}),
     (merges, [], "--players", {"type": int, "default": 1_000_000}),
+    (features, [], "--players", {"type": int, "default": 100_000}),
+    (recovery, [], "--events", {"type": int, "default": 2_000_000}),
     (upgrade, [], "--events", {"type": int, "default": 10_000_000}),
 ):
     benchmark = benchmarks.add_parser(
