@@ -171,7 +171,7 @@ class ApiView(APIView):
 
     def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
         self.operation = getattr(getattr(self, (request.method or "").lower(), None), "operation", None)  # type: ignore[assignment]
-        if not (self.operation and self.operation.on_loop and _has_only_our_classes()):
+        if (self.operation and not self.operation.on_loop) or not _has_only_our_classes():
             loop.require_thread()  # before a throttle has counted the request
         self.on_short_path = type(request) is BareRequest
         wrapped = Request(request, authenticators=self.get_authenticators(), negotiator=_NEGOTIATOR)

@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from scores.api.base import ApiView, Operation
 from scores.queries import status
 from scores.rules.api import replies
+from stores import loop
 
 
 class Probe(ApiView):
@@ -13,6 +14,7 @@ class Probe(ApiView):
     authentication_classes = permission_classes = throttle_classes = ()
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        loop.require_thread()
         request.method = "GET"
 
 

@@ -37,6 +37,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Connection:
         return Connection(**conn_params)
 
+    def set_autocommit(self, autocommit: bool, *args: Any, **kwargs: Any) -> None:
+        # After a transaction has lost its connection, Django would wait for the server again, only for this.
+        if self.connection is not None or not autocommit:
+            super().set_autocommit(autocommit, *args, **kwargs)
+
     def _set_autocommit(self, autocommit: bool) -> None:
         """A transaction begins with its first statement, and its end puts the session back."""
         if not autocommit:

@@ -6,6 +6,7 @@ from django.db import DatabaseError, IntegrityError, OperationalError, connectio
 from MySQLdb import connections
 
 from stores import bulk, sql
+from stores.mysql.base import DatabaseWrapper
 from stores.sql_pool import new_connection
 
 pytestmark = [pytest.mark.only_on("mariadb"), pytest.mark.django_db]
@@ -117,5 +118,19 @@ def test_without_autocommit_each_commit_begins_another_transaction():
             end()
     finally:
         transaction.set_autocommit(True)
+
+    assert added() == ["x1"]
+
+
+def test_a_transaction_that_meets_a_hung_server_waits_for_it_once(mariadb, monkeypatch):
+    with sql.short_timeout():
+        Group.objects.count()
+        mariadb.freeze()
+        monkeypatch.setattr(DatabaseWrapper, "connect", lambda _: pytest.fail("It connected again."))
+        with pytest.raises(OperationalError), transaction.atomic():
+            Group.objects.count()
+        monkeypatch.undo()
+        mariadb.thaw()
+        add_later("x1")
 
     assert added() == ["x1"]
