@@ -14,7 +14,7 @@ from scores.rules.boards.segments import TEAMS, in_words
 from scores.rules.limits import MAX_SCORE
 from scores.rules.scoring.events import JournalEvent
 from scores.rules.scoring.membership import changed_by
-from scores.rules.scoring.numbers import from_units
+from scores.rules.scoring.numbers import from_units, out_of_range
 from scores.rules.scoring.score import Score, score_of_event
 from scores.rules.windows.periods import Span
 from scores.rules.windows.times import END_OF_TIME
@@ -72,7 +72,7 @@ def out_of_range(board: BoardRules, values: Iterable[int], cause: str) -> Refusa
     """Of a score and its tie-breaks, in units."""
     columns = [("points", board.decimals), *((each.name, each.decimals) for each in board.tiebreaks)]
     for value, (field, decimals) in zip(values, columns, strict=False):
-        if abs(value) > MAX_SCORE:
+        if out_of_range(value):
             limit = from_units(MAX_SCORE, decimals)
             return Refusal(Code.SCORE_OUT_OF_RANGE, f"{cause} beyond ±{limit}", field)
     return None

@@ -6,6 +6,7 @@ from scores.models import LargeSums
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.segments import TEAMS
 from scores.rules.limits import MAX_SCORE
+from scores.rules.scoring.numbers import out_of_range
 from scores.rules.scoring.score import Score
 from stores import bulk
 
@@ -27,4 +28,4 @@ def note(windows: Mapping[tuple[BoardRules, int], Mapping[tuple[int, int, str], 
 def _is_large(segment: str, score: Score) -> bool:
     if abs(score.key) > (LARGE_FOR_A_TEAM if segment and segment.startswith(TEAMS) else MAX_SCORE):
         return True
-    return bool(score.tiebreak_keys) and max(map(abs, score.tiebreak_keys)) > MAX_SCORE
+    return bool(score.tiebreak_keys) and out_of_range(*score.tiebreak_keys)

@@ -14,6 +14,7 @@ from scores.rules.api.refusals import Code, Refusal
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.segments import WHOLE_BOARD
 from scores.rules.limits import MAX_SCORE
+from scores.rules.scoring.numbers import out_of_range
 from stores import bulk
 
 Boards = Mapping[int, BoardRules]
@@ -38,7 +39,7 @@ def merged(one: Windows, other: Windows) -> Windows:
     both = _together(one, other)
     for place in one.keys() & other.keys():
         for score in both[place].values():
-            if max(map(abs, (score.key, *score.tiebreak_keys))) > MAX_SCORE:
+            if out_of_range(score.key, *score.tiebreak_keys):
                 cause = f"would get a score past ±{MAX_SCORE} on board {place[0].slug}"
                 raise Refusal(Code.SCORE_OUT_OF_RANGE, cause, "into")
     return both

@@ -16,7 +16,7 @@ from scores.ledger import player_scores
 from scores.ledger.player_scores import LAST_PLAYER, Keys, PlayerRange
 from scores.live import repairs
 from scores.rules.boards.board_rules import BoardRules, Partition
-from scores.rules.limits import MAX_SCORE
+from scores.rules.scoring.numbers import out_of_range
 from scores.rules.scoring.score import clamp
 from stores import bulk
 
@@ -69,7 +69,7 @@ def _sort_into_scripts(rows: Keys) -> list[Keys]:
     for ranking, share in rows.items():
         share.sort(key=itemgetter(0))
         for part in bulk.chunks(share, size):
-            if max(-part[0][0], part[-1][0]) > MAX_SCORE:
+            if out_of_range(part[0][0], part[-1][0]):
                 part[:] = [(clamp(key), user_id) for key, user_id in part]
             parts.append(((ranking, part), len(part)))
     return [dict(chunk) for chunk in bulk.chunks_by_weight(parts, size)]

@@ -39,6 +39,11 @@ def without_noise(number: Number, decimals: int) -> Number:
     return trimmed(meant) if meant - margin <= number <= meant + margin else number
 
 
+def out_of_range(*units: int) -> bool:
+    """Whether any of these values or sort keys is more than Redis and Lua can hold exactly."""
+    return max(map(abs, units)) > MAX_SCORE
+
+
 def to_units(number: Number, decimals: int, field: str) -> int:
     """Drops a float's noise, and refuses rather than rounds. The number is from `fields.parse_number`."""
     if type(number) is not int and (number := without_noise(number, decimals)) != round(number, decimals):
@@ -46,7 +51,7 @@ def to_units(number: Number, decimals: int, field: str) -> int:
             field, f"must have at most {decimals} decimal places" if decimals else "must be an integer"
         )
     units = number * 10**decimals
-    if abs(units) > MAX_SCORE:
+    if out_of_range(units):
         limit = from_units(MAX_SCORE, decimals)
         raise invalid(field, f"must lie between -{limit} and {limit}")
     return int(units)

@@ -12,6 +12,7 @@ from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.segments import TEAMS, WHOLE_BOARD
 from scores.rules.limits import MAX_SCORE
 from scores.rules.scoring.digests import Digest, checksum
+from scores.rules.scoring.numbers import out_of_range
 from scores.rules.scoring.score import NEVER
 from scores.rules.scoring.ties import Ranker
 from scores.rules.windows.times import Micros
@@ -101,7 +102,7 @@ class Tally:
 
     def end_segment(self) -> None:
         """Call it after the last row. Until its end, a team's sum may still come back into range."""
-        if self._segment.name.startswith(TEAMS) and abs(self._segment.score) > MAX_SCORE:
+        if self._segment.name.startswith(TEAMS) and out_of_range(self._segment.score):
             self._note([Beyond(self._segment.name, None)])
 
     def digest(self) -> str:
@@ -130,4 +131,4 @@ def teams_in_order(teams: Iterable[SegmentTally]) -> list[SegmentTally]:
 
 def _is_beyond(rows: list[WindowRow]) -> bool:
     values = chain(map(attrgetter("score"), rows), chain.from_iterable(map(attrgetter("tiebreaks"), rows)))
-    return max(map(abs, values)) > MAX_SCORE
+    return out_of_range(*values)
