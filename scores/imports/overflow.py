@@ -68,7 +68,7 @@ def overflows(board: BoardRules, staging: Staging) -> Iterator[tuple[int, Refusa
             yield from _add_up(board, span, staging)
 
 
-def out_of_range(board: BoardRules, values: Iterable[int], cause: str) -> Refusal | None:
+def range_refusal(board: BoardRules, values: Iterable[int], cause: str) -> Refusal | None:
     """Of a score and its tie-breaks, in units."""
     columns = [("points", board.decimals), *((each.name, each.decimals) for each in board.tiebreaks)]
     for value, (field, decimals) in zip(values, columns, strict=False):
@@ -98,14 +98,14 @@ def _add_up(board: BoardRules, span: Span, staging: Staging) -> Iterator[tuple[i
     for line, event, scores in with_present_scores(board, span, counting):
         for segment, (before, after) in add_row(board, scores, event, line).items():
             cause = f"would take the player's score in {span.id}"
-            if after and (refusal := out_of_range(board, _keys(after), cause)):
+            if after and (refusal := range_refusal(board, _keys(after), cause)):
                 yield line, refusal
             if segment.startswith(TEAMS):
                 teams[segment] += _share(board, after) - _share(board, before)
                 last_lines[segment] = max(line, last_lines.get(segment, 0))
     for team, line in last_lines.items():
         cause = f"would take the score of {in_words(team)} in {span.id}"
-        if refusal := out_of_range(board, [teams[team]], cause):
+        if refusal := range_refusal(board, [teams[team]], cause):
             yield line, refusal
 
 

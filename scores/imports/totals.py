@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from scores.imports.overflow import add_row, out_of_range, present_scores
+from scores.imports.overflow import add_row, present_scores, range_refusal
 from scores.imports.reader import EventReader
 from scores.imports.staging import Line, Staging, chunks_of_players
 from scores.ledger import history, pruning
@@ -103,7 +103,7 @@ class Totals:
             else:
                 events = self._events(total, [scores.get(part) for part in _parts(total)])
             for event in events:
-                if refusal := out_of_range(board, (event.points, *event.tiebreaks), "would need an event"):
+                if refusal := range_refusal(board, (event.points, *event.tiebreaks), "would need an event"):
                     yield line, refusal
                 if event.occurred_at < self._pruned_before:
                     yield line, too_old(self._pruned_before)

@@ -98,8 +98,8 @@ def test_a_crash_in_mid_publish_yields_one_version(api, work, may, monkeypatch, 
     def crash(*args, **kwargs):
         raise Crash
 
-    def insert_once(model, *args, insert=bulk.insert):
-        return crash() if model is Standing and Standing.objects.exists() else insert(model, *args)
+    def insert_once(model, *args, insert=bulk.insert, **options):
+        return crash() if model is Standing and Standing.objects.exists() else insert(model, *args, **options)
 
     with monkeypatch.context() as faults:
         faults.setattr(standings, "CHUNK_SIZE", 2)

@@ -126,7 +126,7 @@ def test_a_failed_commit_fails_only_those_that_need_it(api, work, settings, send
     settings.LEADERBOARD_ACK = "ledger"
     work()
 
-    def busy_sql(*_):
+    def busy_sql(*args, **options):
         raise Unavailable("SQL is busy.")
 
     monkeypatch.setattr(ask_ledger, "try_to_persist", busy_sql)
