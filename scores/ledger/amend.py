@@ -102,13 +102,24 @@ class Amendment:
         self._touches: dict[int, int] = defaultdict(int)
 
     @contextmanager
-    def changing_events(self, board: BoardRules, player_pks: Collection[int]) -> Iterator[None]:
-        """Around an edit to these players' events. Their totals are counted again afterwards."""
+    def changing_events(
+        self, board: BoardRules, player_pks: Collection[int], event_pks: Collection[int] = ()
+    ) -> Iterator[None]:
+        """Around an edit to these players' events. Their totals are counted again afterwards.
+
+        That is quicker if `event_pks` names all the events that it edits.
+        """
         damage.require_stored_under(board)
         boards = {board.id: board}
         changed = fingerprints.of_tail(boards, player_pks)
+        # Where players move, one event can move a whole score.
+        is_local = event_pks and not (board.moves_players or damage.is_set_aside(board))
+        old = recount.share_of(board, event_pks) if is_local else {}
         yield
-        mended = () if board.sources else recount.recount(board, player_pks)
+        if is_local:
+            mended = recount.exchange(board, old, recount.share_of(board, event_pks))
+        else:
+            mended = recount.recount(board, () if board.sources else player_pks)
         fingerprints.together(
             changed, fingerprints.of_changes(board, mended), fingerprints.of_tail(boards, player_pks)
         )

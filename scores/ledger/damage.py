@@ -71,6 +71,10 @@ def require_stored_under(board: BoardRules, source: Source = None) -> None:
     _causes([board], source)
 
 
+def is_set_aside(board: BoardRules) -> bool:
+    return _causes([board], None).get(board) is not None
+
+
 def _causes(boards: Collection[BoardRules], source: Source) -> dict[BoardRules, str | None]:
     query = (
         "SELECT b.id, b.revision, r.board_id, d.cause FROM scores_board b"

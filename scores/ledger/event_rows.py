@@ -91,5 +91,10 @@ def of_range(board_pk: int, above: int, last: int, after: int) -> Iterator[Event
     )
 
 
+def counted_among(event_pks: Iterable[int]) -> Iterator[EventRow]:
+    query = f"{_SELECT} scores_event e {bulk.by_primary_key(Event)} WHERE state = %s AND id IN ({{}})"
+    return starmap(EventRow, bulk.select_in(query, event_pks, Event.State.COUNTED.value))
+
+
 def with_digests(digests: Iterable[bytes]) -> Iterator[EventRow]:
     return starmap(EventRow, bulk.select_in(f"{_SELECT} scores_event e WHERE digest IN ({{}})", digests))

@@ -10,13 +10,14 @@ from django.db.models import Q
 from msgspec.structs import replace
 
 from scores.ledger import damage, event_rows, totals
-from scores.ledger.totals import Key, Totals
+from scores.ledger.totals import Key, Totals, Windows
 from scores.models import PrunedTotal, Total, Window
 from scores.models.totals import BaseTotal
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.boards.segments import WHOLE_BOARD
 from scores.rules.progress import Progress
-from scores.rules.scoring.score import Score
+from scores.rules.scoring.numbers import out_of_range
+from scores.rules.scoring.score import Score, combine, without
 from stores import bulk
 from stores.bulk import Source
 
@@ -37,14 +38,45 @@ class Mismatch(NamedTuple):
 def recount(board: BoardRules, player_pks: Collection[int]) -> Iterator[Mismatch]:
     """Those that it has mended. Only `amend` calls it, since a total that changes has consequences."""
     for mismatches in _compare(board, player_pks, None):
-        wrong: dict[int, dict[Key, Score | None]] = defaultdict(dict)
-        for mismatch in mismatches:
-            wrong[mismatch.window_pk][mismatch.key] = mismatch.right
-        totals.delete([(pk, *key) for pk in wrong for key, score in wrong[pk].items() if score is None])
-        totals.write(
-            Total, {(board, pk): {key: score for key, score in wrong[pk].items() if score} for pk in wrong}
-        )
-        yield from mismatches
+        yield from _mend(board, mismatches)
+
+
+def share_of(board: BoardRules, event_pks: Iterable[int]) -> Windows:
+    """What these events contribute to the totals."""
+    folded = totals.last_folded()
+    return totals.fold_boards(
+        {board: event_rows.counted_among(sorted(pk for pk in event_pks if pk <= folded))}
+    )
+
+
+def exchange(board: BoardRules, old: Windows, new: Windows) -> Iterator[Mismatch]:
+    """As `recount`, when only some events have changed their share. Most players' others need not be read."""
+    keys = {place: {*old.get(place, ()), *new.get(place, ())} for place in old.keys() | new.keys()}
+    mismatches, undecided = [], set()
+    for place, stored in totals.read(Total, keys).items():
+        for key in keys[place]:
+            right = total = stored.get(key)
+            if part := old.get(place, {}).get(key):
+                right = total and without(board.scoring, total, part)
+            # A sum that is out of range may have been stored short.
+            if (part and not right) or (total and out_of_range(total.key, *total.tiebreak_keys)):
+                undecided.add(key[1])
+            if added := new.get(place, {}).get(key):
+                right = combine(board.scoring, right, added) if right else added
+            mismatches.append(Mismatch(place[1], key, total, right))
+    yield from _mend(board, [each for each in mismatches if each.player_pk not in undecided])
+    yield from recount(board, undecided)
+
+
+def _mend(board: BoardRules, mismatches: list[Mismatch]) -> list[Mismatch]:
+    wrong: dict[int, dict[Key, Score | None]] = defaultdict(dict)
+    for mismatch in mismatches:
+        wrong[mismatch.window_pk][mismatch.key] = mismatch.right
+    totals.delete([(pk, *key) for pk in wrong for key, score in wrong[pk].items() if score is None])
+    totals.write(
+        Total, {(board, pk): {key: score for key, score in wrong[pk].items() if score} for pk in wrong}
+    )
+    return mismatches
 
 
 def check(board: BoardRules, progress: Progress) -> Iterator[Mismatch]:

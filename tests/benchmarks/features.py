@@ -81,9 +81,15 @@ class Studio:
         eventually(lambda: self.api.get("/v1/boards/laps/scores").status == 200, timeout=3600)
 
     def combine(self):
-        sources = {"boards": ["laps"], "family": "car", "best": 1}
+        sources = {"boards": ["laps"], "family": "car", "best": 2}
         self.api.create_board(
-            "title", order="asc", decimals=3, periods=["all_time"], public=True, sources=sources
+            "title",
+            operator="best",
+            order="asc",
+            decimals=3,
+            periods=["all_time"],
+            public=True,
+            sources=sources,
         )
         eventually(lambda: self.api.get("/v1/boards/title/scores").json.get("total") == len(self.ids), 3600)
 

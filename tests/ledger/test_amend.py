@@ -66,6 +66,27 @@ def test_a_new_kind_of_change_is_its_edit_and_nothing_else(api, work, is_folded)
     assert {window.revision - revisions[window.key] for window in Window.objects.all()} == {1}
 
 
+def test_only_a_change_to_a_deciding_event_reads_the_players_others(api, work, monkeypatch):
+    for at in range(4):
+        api.submit("bot", 2**at, event_id=f"e{at}").expect(201)
+    work()
+    read, of_players = [], event_rows.of_players
+    monkeypatch.setattr(
+        event_rows,
+        "of_players",
+        lambda *args, **more: (read.append(row) or row for row in of_players(*args, **more)),
+    )
+    for action, event_id, score, reads in [
+        ("revoke", "e1", 13, 0),
+        ("revoke", "e3", 5, 4),
+        ("restore", "e3", 13, 0),
+    ]:
+        read.clear()
+        api.post("/v1/corrections", {"action": action, "event_id": event_id}).expect(200)
+        assert (api.top(), len(read)) == ([(1, "bot", score)], reads)
+    call_command("verify_board", "main")
+
+
 def test_revoking_by_player_reads_each_event_once(api, work, monkeypatch):
     api.submit_batch([{"user_id": "bot", "points": 1}] * 100)
     work()

@@ -86,7 +86,7 @@ def player_named_in(where: Where) -> int | None:
 
 
 def in_steps(by_player: Iterable[Found]) -> Iterator[list[Found]]:
-    """A player's events stay in one step, since each step counts all of its players' events again."""
+    """A player's events stay in one step, since a step may count all of its players' events again."""
     players = (list(events) for _, events in groupby(by_player, attrgetter("player_pk")))
     weighed = ((events, max(len(events), STEP_EVENTS // STEP_PLAYERS)) for events in players)
     return (list(chain.from_iterable(step)) for step in bulk.chunks_by_weight(weighed, STEP_EVENTS))
@@ -118,7 +118,7 @@ def apply_step(
     changes = changes_of(board, correction, events)
     player_pks = {event.player_id for event, _ in changes}
     amendment.correction_pk = correction.pk
-    with amendment.changing_events(board, player_pks):
+    with amendment.changing_events(board, player_pks, [event.id for event, _ in changes]):
         set_verdicts(board, correction.pk, changes)
     if correction.undoes_import:
         release_ids(board, [event for event, _ in changes])

@@ -4,9 +4,10 @@ Rows are in board order when sorted by their key, then their tie-break keys, the
 reached, then the player's id. A key is a value in units, negated if more is better.
 """
 
-from operator import add, mul
+from operator import add, mul, sub
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scores.rules.boards.board_rules import BoardRules
 from scores.rules.limits import MAX_SCORE
@@ -83,6 +84,22 @@ def combine(operator: Operator, one: Score, other: Score) -> Score:
         last_event,
         membership,
     )
+
+
+def without(operator: Operator, whole: Score, part: Score) -> Score | None:
+    """What the other events come to. None if only they can tell, since the part has decided something.
+
+    It is not for boards where players move.
+    """
+    decides = (part.occurred_at, part.position) == (whole.occurred_at, whole.position)
+    was_reached_last = operator.adds and NEVER < part.reached == whole.reached
+    if decides or was_reached_last or part.last_event >= whole.last_event:
+        return None
+    rest = replace(whole, events=whole.events - part.events)
+    if operator.adds:
+        rest.key -= part.key
+        rest.tiebreak_keys = tuple(map(sub, whole.tiebreak_keys, part.tiebreak_keys))
+    return rest
 
 
 def clamp(total: int) -> int:
