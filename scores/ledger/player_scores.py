@@ -161,7 +161,7 @@ def _tails(boards: Collection[BoardRules], player_pks: Collection[int]) -> dict[
     """Of each board, these players' events that are not folded yet."""
     tails: dict[int, list[EventRow]] = {board.id: [] for board in boards}
     with_events = [board.id for board in boards if not board.sources]
-    for event in event_rows.of_players(with_events, player_pks, after=totals.last_folded()):
+    for event in event_rows.tail_of_players(with_events, player_pks, totals.last_folded()):
         tails[event.board_id].append(event)
     damage.require_whole_totals(boards)
     return tails
