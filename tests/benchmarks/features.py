@@ -160,7 +160,7 @@ class Studio:
             once(self.manage, "replay_board", "laps", "--set", "ties=shared", timeout=3600),
         )
         self.settle()
-        yield "Command: export standings", once(self.manage, "export_standings", "laps", timeout=3600)
+        yield "Command: export standings", once(self.manage, "export_standings", "laps", "all", timeout=3600)
         yield "Command: undo the import", once(self.manage, "undo_import", "laps", self.file, timeout=3600)
 
     def job(self, path, body):
