@@ -130,7 +130,7 @@ def _waits_under_load(stack, board, slugs, seconds):
 
 def _idle(stack, count, seconds):
     """Besides as many sources. The plain boards then stay, so the ratio errs against the combined ones."""
-    cpu, api = [], stack.service.api
+    work, api = [], stack.service.api
     for kind, more in (("part", ""), ("other", ""), ("whole", ", sources: {{boards: [part-{0}]}}")):
         apply(stack, (f"- {{slug: {kind}-{number}{more.format(number)}}}" for number in range(count)))
         send(stack, [f"part-{number}" for number in range(count)], _user(1))
@@ -138,8 +138,15 @@ def _idle(stack, count, seconds):
         eventually(lambda: 'wait_seconds{work="combining"} 0' in api.get("/metrics").text, timeout=600)
         settle(stack)
         time.sleep(3)  # in which MariaDB writes out the pages that have changed
-        cpu.append(idle_cpu(stack, seconds) if cpu else None)
-    _say(f"Idle CPU with {count:,} combined boards, against plain ones", f"{cpu[2] / cpu[1]:.2f}")
+        before = _commands(stack)
+        work.append((idle_cpu(stack, seconds), _commands(stack) - before) if work else None)
+    for what, plain, combined in zip(("CPU", "commands to SQL and Redis"), *work[1:], strict=True):
+        _say(f"Idle {what} with {count:,} combined boards, against plain ones", f"{combined / plain:.2f}")
+
+
+def _commands(stack):
+    ((_, statements),) = stack.mariadb.query("SHOW GLOBAL STATUS LIKE 'Questions'")
+    return int(statements) + stack.redis.client.info()["total_commands_processed"]
 
 
 def _turn_of_the_day(stack, players, days_played):

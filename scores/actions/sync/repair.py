@@ -56,8 +56,12 @@ def repair_marked_players(partition: Partition, seconds: float = math.inf) -> No
     """Every mark made before the call, unless `seconds` run out first."""
     deadline = time.monotonic() + seconds
     marks = RepairMark.objects.filter(board_id=partition.board.id, partition=partition.number)
-    earlier = marks.filter(id__lte=marks.aggregate(last=Max("id"))["last"] or 0).order_by("id")
-    while earlier.exists():
+    last = marks.aggregate(last=Max("id"))["last"] or 0
+    earlier = marks.filter(id__lte=last).order_by("id")
+    while oldest := earlier.values_list("id", flat=True).first():
+        earlier = marks.filter(id__range=(oldest, last)).order_by(
+            "id"
+        )  # so as not to pass deleted rows again
         persist([partition], even_if_empty=True)
         # It is read only under the lock, so that callers side by side do not repair the same players.
         first = earlier.values_list("user_id", flat=True)[: chunk_size(partition, bulk.IN_LIST_SIZE)]
