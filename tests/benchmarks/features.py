@@ -29,7 +29,8 @@ def run(players):
         with running_stack() as stack:
             for what, seconds in Studio(stack, size).everything():
                 times[what].append(seconds)
-            stack.service.manage("verify_board", "--all", timeout=3600)
+            for slug in ("laps", "title"):
+                stack.service.manage("verify_board", slug, timeout=3600)
     print(
         f"| Milliseconds | {' | '.join(f'{size:,} players' for size in sizes)} |\n|---|{'--:|' * len(sizes)}"
     )

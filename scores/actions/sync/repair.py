@@ -64,7 +64,7 @@ def repair_marked_players(partition: Partition, seconds: float = math.inf) -> No
         )  # so as not to pass deleted rows again
         persist([partition], even_if_empty=True)
         # It is read only under the lock, so that callers side by side do not repair the same players.
-        first = earlier.values_list("user_id", flat=True)[: chunk_size(partition, bulk.IN_LIST_SIZE)]
+        first = earlier.values_list("user_id", flat=True)[: chunk_size(partition, 2 * bulk.IN_LIST_SIZE)]
         with bulk.letting_others_write():
             repair_chunk(partition, first, write=True)
         if time.monotonic() > deadline:
