@@ -5,6 +5,9 @@ from django.contrib.auth.models import Group
 from django.db import DatabaseError, IntegrityError, OperationalError, connection, transaction
 from MySQLdb import connections
 
+from players.models import Player
+from scores.ledger.search import has_played_on
+from scores.queries.boards import catalog
 from stores import bulk, sql
 from stores.mysql.base import DatabaseWrapper
 from stores.sql_pool import new_connection
@@ -134,3 +137,19 @@ def test_a_transaction_that_meets_a_hung_server_waits_for_it_once(mariadb, monke
         add_later("x1")
 
     assert added() == ["x1"]
+
+
+def test_whether_a_player_has_played_is_not_found_by_reading_the_board(api, work):
+    api.create_board("other")
+    api.submit_batch([{"user_id": f"p{number % 50}", "points": 1} for number in range(1_000)])
+    api.submit_batch([{"user_id": f"q{number}", "points": 1} for number in range(500)], "other")
+    work()
+    bulk.fetch("ANALYZE TABLE scores_event, scores_total, players_player")
+    played = Player.objects.filter(has_played_on(catalog.board("main").id), user_id__contains="q49")
+
+    def rows_read():
+        return int(bulk.fetch("SHOW SESSION STATUS LIKE 'Handler_read_next'")[0][1])
+
+    before = rows_read()
+    assert not list(played)
+    assert rows_read() - before < 1_000
