@@ -59,9 +59,8 @@ def repair_marked_players(partition: Partition, seconds: float = math.inf) -> No
     last = marks.aggregate(last=Max("id"))["last"] or 0
     earlier = marks.filter(id__lte=last).order_by("id")
     while oldest := earlier.values_list("id", flat=True).first():
-        earlier = marks.filter(id__range=(oldest, last)).order_by(
-            "id"
-        )  # so as not to pass deleted rows again
+        # InnoDB would pass the deleted ones again each time.
+        earlier = marks.filter(id__range=(oldest, last)).order_by("id")
         persist([partition], even_if_empty=True)
         # It is read only under the lock, so that callers side by side do not repair the same players.
         first = earlier.values_list("user_id", flat=True)[: chunk_size(partition, 2 * bulk.IN_LIST_SIZE)]

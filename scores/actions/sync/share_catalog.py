@@ -31,10 +31,9 @@ def share_catalog() -> None:
         shared, through, newest = catalog_copy.revision(), copied_through(), _newest_entry()
         entries = AuditEntry.objects.filter(pk__gt=through, pk__lte=newest)
         actions = restore_records.actions_in(entries)
-        on_boards = (
-            entries.filter(action__in=BOARD_ACTIONS)
-            if actions.intersection(BOARD_ACTIONS)
-            else entries.none()
+        on_boards, on_players = (
+            entries.filter(action__in=actions.intersection(kinds))
+            for kinds in (BOARD_ACTIONS, PLAYER_ACTIONS)
         )
         boards = Board.including_deleted.filter(pk__in=on_boards.values("board"))
         if was_restored := (shared or 0) > row.revision or through > newest:
@@ -51,13 +50,8 @@ def share_catalog() -> None:
                 [Player.objects.filter(merged_into__gt=0)],
             )
         elif shared != row.revision:
-            changed = entries.filter(action__in=PLAYER_ACTIONS).values_list("player", flat=True)
-            if actions.isdisjoint(PLAYER_ACTIONS):
-                _copy(shared, row.revision, boards, None, [])
-            else:
-                _copy(
-                    shared, row.revision, boards, Player.objects.filter(pk__in=changed), merges.into(changed)
-                )
+            changed = on_players.values_list("player", flat=True)
+            _copy(shared, row.revision, boards, Player.objects.filter(pk__in=changed), merges.into(changed))
         restore_records.copy_boards(boards)
         restore_records.copy(entries, actions)
         set_copied_through(newest)
@@ -70,7 +64,7 @@ def share_mended(board_pk: int) -> None:
         row, boards = Catalog.lock(), Board.objects.filter(pk=board_pk)
         shared = row.revision
         row.raise_revision()
-        _copy(shared, row.revision, boards, None, [])
+        _copy(shared, row.revision, boards, Player.objects.none(), [])
         restore_records.copy_boards(boards)
 
 
@@ -82,11 +76,11 @@ def _copy(
     start: int | None,
     end: int,
     boards: QuerySet[Board],
-    players: QuerySet[Player] | None,
+    players: QuerySet[Player],
     merged: list[QuerySet[Player]],
 ) -> None:
     boards = boards.order_by()
-    with_bans = [] if players is None else [players] if start is None else [players, *merged]
+    with_bans = [players] if start is None else [players, *merged]
     digests = chain.from_iterable(
         ErasedId.objects.filter(player__in=each).values_list("digest", "player__banned").iterator()
         for each in with_bans
