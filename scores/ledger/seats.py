@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import groupby
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import OuterRef, Q, QuerySet
 
 from scores.models import Seat, Seating, SeatRequest, TierMove, Version, Window
 from scores.rules.boards.board_rules import BoardRules
@@ -103,9 +103,10 @@ def of_players(board_pk: int, player_pks: Collection[int]) -> QuerySet[Seat]:
     return found.select_related("window", "player").order_by("-start")
 
 
-def is_seated_in(window: Window) -> Exists:
-    """A condition on players."""
-    return Exists(Seat.objects.filter(board=window.board_id, player=OuterRef("pk"), start=window.start))
+def is_seated_in(window: Window) -> Q:
+    """A condition on players. Unlike EXISTS, it lets MariaDB begin with the seats where those are fewer."""
+    theirs = Seat.objects.filter(board=window.board_id, player=OuterRef("pk"), start=window.start)
+    return Q(pk__in=theirs.values("player"))
 
 
 def step_after(seat: Seat) -> int:
