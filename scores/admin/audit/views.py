@@ -73,14 +73,11 @@ def _filtered(board: Board | None, actor: str, action: str, since: Any, until: A
 
 def _mentions(text: str, boards: list[BoardRules]) -> Q:
     named = Board.including_deleted.filter(containing(text, "name") | Q(slug=text), pk=OuterRef("board"))
+    has_entries = Q(pk__in=AuditEntry.objects.filter(player=OuterRef("pk")).values("player"))
     return (
         containing(text, "reason", "actor", "deleted_board")
         | containing(text, "details", is_json=True)
         | Q(Exists(named))
-        | Q(
-            player__in=find_players(
-                text, PLAYERS_TRIED, Exists(AuditEntry.objects.filter(player=OuterRef("pk")))
-            )
-        )
+        | Q(player__in=find_players(text, PLAYERS_TRIED, has_entries))
         | Q(event__in=search.events_with_id(text, boards).events)
     )

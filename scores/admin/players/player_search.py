@@ -1,4 +1,4 @@
-from django.db.models import Exists, Max, Q
+from django.db.models import Max, Q
 
 from players import finding
 from players.models import Player
@@ -9,7 +9,7 @@ NEWEST_PLAYERS = 20_000
 """No index finds the middle of a name, so only this many players are searched that way."""
 
 
-def find_players(text: str, limit: int, among: Q | Exists | None = None) -> list[Player]:
+def find_players(text: str, limit: int, among: Q | None = None) -> list[Player]:
     """By the start of an id or name, and then by any part of them. An exact id comes first, then names.
 
     `among` applies before the limit, so that namesakes elsewhere hide nobody.
