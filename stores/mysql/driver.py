@@ -11,6 +11,7 @@ class Connection(connections.Connection):
     def __init__(self, **options: Any) -> None:
         self.waiting: list[bytes] = []
         self._failure: Error | None = None
+        self._was_cut_short = False
         super().__init__(**options)
 
     def query_later(self, statement: bytes) -> None:
@@ -27,6 +28,7 @@ class Connection(connections.Connection):
     def query(self, statement: str | bytes) -> None:
         if self._failure:  # whoever caught it took it for their own statement's
             raise self._failure
+        self._was_cut_short = False
         if not (ahead := self.waiting):
             super().query(statement)
             return
@@ -40,3 +42,13 @@ class Connection(connections.Connection):
             self._failure = failure
             raise
         self.next_result()
+
+    def next_result(self) -> int:
+        """On a lost connection it would raise again as the cursor is closed, which Django does not wrap."""
+        if self._was_cut_short:
+            return -1
+        try:
+            return super().next_result()
+        except Error:
+            self._was_cut_short = True
+            raise

@@ -3,6 +3,7 @@ from contextlib import closing, suppress
 import pytest
 from django.contrib.auth.models import Group
 from django.db import DatabaseError, IntegrityError, OperationalError, connection, transaction
+from django.db.models.expressions import RawSQL
 from MySQLdb import connections
 
 from players.models import Player
@@ -11,6 +12,7 @@ from scores.ledger.seats import is_seated_in
 from scores.models import Seat, Window
 from scores.queries.boards import catalog
 from stores import bulk, sql
+from stores.errors import Outage
 from stores.mysql.base import DatabaseWrapper
 from stores.sql_pool import new_connection
 
@@ -172,3 +174,11 @@ def test_a_small_league_is_not_searched_by_reading_every_namesake(api, work):
     before = sum(map(rows_read, ways))
     assert list(seated[:50]) == [player]
     assert sum(map(rows_read, ways)) - before < 100
+
+
+def test_a_connection_that_is_lost_between_two_statements_is_an_outage():
+    slow = Group.objects.annotate(slept=RawSQL("SELECT SLEEP(2)", []))
+    add_later("x1")
+
+    with pytest.raises(Outage), sql.short_timeout(), transaction.atomic():
+        list(slow)
