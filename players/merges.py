@@ -16,10 +16,8 @@ def find(user_id: str) -> Player | None:
 
 def point_at(player: Player, into: Player) -> None:
     """With the rows that point at the player, so that none is more than one step from its own."""
-    query = (
-        f"SELECT id FROM players_player {bulk.by_index('player_by_merged_into')} WHERE merged_into_id = %s"
-    )
-    for listed in bulk.listed([player.pk, *(pk for (pk,) in bulk.fetch(query, [player.pk]))]):
+    pointing = Player.objects.filter(merged_into=player).values_list("pk", flat=True)
+    for listed in bulk.listed([player.pk, *pointing]):
         bulk.execute_later(f"UPDATE players_player SET merged_into_id = {into.pk} WHERE id IN ({listed})")
 
 

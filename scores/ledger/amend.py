@@ -40,6 +40,7 @@ from scores.models import (
     Change,
     Checkpoint,
     Correction,
+    RepairMark,
     Window,
 )
 from scores.rules.boards.board_rules import BoardRules, Partition, slot_of
@@ -109,11 +110,11 @@ class Amendment:
 
         That is quicker if `event_pks` names all the events that it edits.
         """
-        damage.require_stored_under(board)
+        is_set_aside = damage.is_set_aside(board)
         boards = {board.id: board}
         changed = fingerprints.of_tail(boards, player_pks)
         # Where players move, one event can move a whole score.
-        is_local = event_pks and not (board.moves_players or damage.is_set_aside(board))
+        is_local = event_pks and not (board.moves_players or is_set_aside)
         old = recount.share_of(board, event_pks) if is_local else {}
         yield
         if is_local:
@@ -273,10 +274,8 @@ class Amendment:
 
 def _boards_of(player: Player) -> set[int]:
     # An event that was set aside may have put them on a board where the ledger has nothing of theirs.
-    marked = bulk.fetch(
-        "SELECT DISTINCT board_id FROM scores_repairmark WHERE user_id = %s", [player.user_id]
-    )
-    return history.boards_of(player).union(pk for (pk,) in marked)
+    marked = RepairMark.objects.filter(user_id=player.user_id).values_list("board", flat=True)
+    return history.boards_of(player).union(marked.distinct())
 
 
 def _identities(player_pks: Collection[int]) -> tuple[set[str], set[int]]:

@@ -72,6 +72,7 @@ def require_stored_under(board: BoardRules, source: Source = None) -> None:
 
 
 def is_set_aside(board: BoardRules) -> bool:
+    """It raises as `require_stored_under` does."""
     return _causes([board], None).get(board) is not None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Generator, Iterable, Iterator
 from itertools import starmap
 
+from django.db.models import Max
 from msgspec import Struct
 
 from scores.models import Event
@@ -46,6 +47,10 @@ def select(rest_of_query: str, source: Source = None) -> Iterator[EventRow]:
     return starmap(EventRow, bulk.stream(f"{_SELECT} {rest_of_query}", [], source))
 
 
+def newest_id() -> int:
+    return Event.objects.aggregate(newest=Max("id"))["newest"] or 0
+
+
 def between(after: int, last: int) -> Iterator[EventRow]:
     return select(
         f"scores_event e {bulk.by_primary_key(Event)} WHERE id > {after} AND id <= {last} ORDER BY id"
@@ -75,11 +80,9 @@ def tail_of_players(
     board_pks: Collection[int], player_pks: Collection[int], after: int
 ) -> Iterator[EventRow]:
     """The index walks through all of each player's events, so for many players a short tail is read whole."""
-    if len(player_pks) >= MANY_PLAYERS:
-        ((newest,),) = bulk.fetch("SELECT MAX(id) FROM scores_event")
-        if (newest or 0) - after <= len(player_pks):
-            wanted = set(player_pks)
-            return (event for event in of_boards(board_pks, after) if event.player_id in wanted)
+    if len(player_pks) >= MANY_PLAYERS and newest_id() - after <= len(player_pks):
+        wanted = set(player_pks)
+        return (event for event in of_boards(board_pks, after) if event.player_id in wanted)
     return of_players(board_pks, player_pks, after)
 
 

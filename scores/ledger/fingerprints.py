@@ -16,11 +16,9 @@ Fingerprints = dict[tuple[int, int], int]
 
 def of_totals(board_pks: Collection[int], player_pks: Collection[int]) -> Fingerprints:
     found: Fingerprints = defaultdict(int)
-    columns = ", ".join(
-        ("window_id", "player_id", "segment", "score", "reached", "events", "position", *TIEBREAKS)
-    )
+    columns = ", ".join(("window_id", "player_id", "segment", *totals.VALUES, *TIEBREAKS))
     for row in totals.of_players(Total, columns, board_pks, player_pks):
-        found[row[:2]] ^= _hash(tuple([value for value in row if value is not None]))
+        found[row[:2]] ^= _hash_of_total(row)
     return found
 
 
@@ -29,9 +27,8 @@ def of_changes(board: BoardRules, mismatches: Iterable[Mismatch]) -> Fingerprint
     found: Fingerprints = defaultdict(int)
     for window_pk, (_, player_pk, segment), *scores in mismatches:
         for each in filter(None, scores):
-            score, reached, events, _, position, _, _, _, *tiebreaks = totals.stored_values(board, each)
-            row = window_pk, player_pk, segment, score, reached, events, position, *tiebreaks
-            found[window_pk, player_pk] ^= _hash(row)
+            row = window_pk, player_pk, segment, *totals.stored_values(board, each)
+            found[row[:2]] ^= _hash_of_total(row)
     return found
 
 
@@ -56,6 +53,13 @@ def together(first: Fingerprints, *others: Fingerprints) -> Fingerprints:
         for place, value in other.items():
             first[place] ^= value
     return first
+
+
+def _hash_of_total(row: tuple) -> int:
+    """Of the columns that a ranking depends on."""
+    window_pk, player_pk, segment, score, reached, events, _, position, _, _, _, *tiebreaks = row
+    given = [value for value in tiebreaks if value is not None]
+    return _hash((window_pk, player_pk, segment, score, reached, events, position, *given))
 
 
 def _hash(value: object) -> int:

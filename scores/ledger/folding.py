@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection
 from contextlib import closing
 
 from django.db import transaction
-from django.db.models import Max
 
 from scores.ledger import damage, event_rows, seat_requests, totals
 from scores.ledger.combining import pending
@@ -21,10 +20,6 @@ from stores import bulk, clock, sql
 STEP_EVENTS = 10_000
 
 Events = dict[BoardRules, list[EventRow]]
-
-
-def newest_event() -> int:
-    return Event.objects.aggregate(newest=Max("id"))["newest"] or 0
 
 
 def waiting_since() -> Micros | None:
@@ -55,7 +50,7 @@ def wait_for_appends() -> None:
 
 def fold_tail(seconds: float = math.inf) -> None:
     """Every event committed before the call, unless `seconds` run out first."""
-    deadline, folded, newest = time.monotonic() + seconds, totals.last_folded(), newest_event()
+    deadline, folded, newest = time.monotonic() + seconds, totals.last_folded(), event_rows.newest_id()
     if newest <= folded:
         return
     wait_for_appends()

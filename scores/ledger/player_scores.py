@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
-from scores.ledger import damage, event_rows, folding, totals
+from scores.ledger import damage, event_rows, totals
 from scores.ledger.event_rows import EventRow
 from scores.live.repairs import LedgerScores
 from scores.models import Total, Window
@@ -60,7 +60,7 @@ def of_range(partition: Partition, players: PlayerRange) -> LedgerScores:
     """Of those in the range who have a total in a live window."""
     board = partition.board
     windows, folded = _live_windows([board])[board.id], totals.last_folded()
-    if folding.newest_event() - folded <= SHORT_TAIL:
+    if event_rows.newest_id() - folded <= SHORT_TAIL:
         tail = list(event_rows.of_boards([board.id], folded))
     else:
         tail = list(event_rows.of_range(board.id, *players, after=folded))

@@ -7,7 +7,6 @@ from django.db.models.functions import Greatest
 
 from scores.ledger import damage, edit, event_rows, totals
 from scores.ledger.event_rows import EventRow
-from scores.ledger.folding import newest_event
 from scores.models import BackdatedEvent, Correction, Event, PrunedTotal, PruneState
 from scores.rules import limits
 from scores.rules.boards.board_rules import BoardRules
@@ -72,7 +71,7 @@ def earliest_possible_time(board: BoardRules) -> Micros | None:
 
 def have_arrived(events: int, since: Micros) -> bool:
     """Whether the ledger has got this many, on all boards. It goes by ids, so a gap counts as events."""
-    before = Event.objects.filter(pk__lte=newest_event() - events)
+    before = Event.objects.filter(pk__lte=event_rows.newest_id() - events)
     earlier = before.order_by("pk").values_list("received_at").last()
     return earlier is not None and earlier[0] >= since
 

@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 LARGEST_SUM = 2**62
 """Far past the range of a score, which only events that bypass Redis can leave."""
 _KEY = ("window_id", "partition", "player_id", "segment")
-_VALUES = ("score", "reached", "events", "occurred_at", "position", "metadata", "last_event", "membership")
+VALUES = ("score", "reached", "events", "occurred_at", "position", "metadata", "last_event", "membership")
 
 Key = tuple[int, int, str]
 """A partition, a player's primary key and a segment."""
@@ -147,7 +147,7 @@ def add(table: type[BaseTotal], more: Windows) -> Windows:
 def write(table: type[BaseTotal], scores: Windows) -> None:
     rows: dict[tuple[str, ...], list[bulk.Row]] = defaultdict(list)
     for (board, window_pk), totals in scores.items():
-        rows[(*_VALUES, *tiebreak_columns(board))] += (
+        rows[(*VALUES, *tiebreak_columns(board))] += (
             (window_pk, *key, board.id, *stored_values(board, totals[key])) for key in sorted(totals)
         )
     for values, share in rows.items():
@@ -173,7 +173,7 @@ def delete(keys: Sequence[tuple[int, int, int, str]], table: type[BaseTotal] = T
 
 def columns(board: BoardRules) -> str:
     """What `score_of_row` needs of the table `t`. The key comes first."""
-    return ", ".join(f"t.`{name}`" for name in (*_KEY, *_VALUES, *tiebreak_columns(board)))
+    return ", ".join(f"t.`{name}`" for name in (*_KEY, *VALUES, *tiebreak_columns(board)))
 
 
 def select(table: type[BaseTotal], board: BoardRules) -> str:
@@ -186,7 +186,7 @@ def score_of_row(board: BoardRules, row: bulk.Row) -> Score:
 
 
 def score_of_total(board: BoardRules, total: BaseTotal) -> Score:
-    return score_of_row(board, (*(getattr(total, name) for name in (*_KEY, *_VALUES)), *total.tiebreaks))
+    return score_of_row(board, (*(getattr(total, name) for name in (*_KEY, *VALUES)), *total.tiebreaks))
 
 
 def stored_values(board: BoardRules, score: Score) -> tuple:

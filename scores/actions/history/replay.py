@@ -124,7 +124,7 @@ def _check(change: Conversion) -> int:
     """Returns an id up to which every event has been checked."""
     damage.require_whole_totals([change.old])
     check.check_board(change)
-    checked = folding.newest_event()
+    checked = event_rows.newest_id()
     folding.wait_for_appends()
     with bulk.snapshot() as snapshot:
         check.check_events(change, source=snapshot)
@@ -195,7 +195,7 @@ def _switch(
 
     settings = _as_json(old.describe())
     Version.objects.filter(window__in=board.windows.all(), settings__isnull=True).update(settings=settings)
-    Replay.objects.create(board=board, old_settings=settings, last_event=folding.newest_event())
+    Replay.objects.create(board=board, old_settings=settings, last_event=event_rows.newest_id())
     board.jobs.filter(kind=Job.Kind.PREVIEW).delete()  # their scores are in the old units
     board.checkpoints.all().delete()
     board.marks.all().delete()

@@ -14,7 +14,7 @@ from players.models import Player
 from scores.actions.moderation.corrections import apply_step, changes_of, in_steps, player_named_in
 from scores.actions.sync.persist import persist
 from scores.actions.sync.repair import repair_marked_players
-from scores.ledger import damage, folding, recount, selection
+from scores.ledger import damage, event_rows, recount, selection
 from scores.ledger.amend import Amendment, amend
 from scores.ledger.selection import Found
 from scores.models import AuditEntry, Change, Correction, Event, Job
@@ -43,7 +43,7 @@ def plan_correction(board: BoardRules, where: Where, action: Action) -> Plan:
         "action": action,
         "where": conditions,
         "player": player_named_in(where),
-        "last_event": folding.newest_event(),
+        "last_event": event_rows.newest_id(),
     }
 
 

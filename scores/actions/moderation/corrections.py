@@ -9,7 +9,7 @@ from django.db import transaction
 
 from players import merges, profiles, registration
 from scores.actions.sync.persist import persist
-from scores.ledger import folding, history, selection
+from scores.ledger import event_rows, history, selection
 from scores.ledger.amend import Amendment, amend
 from scores.ledger.edit import release_ids, set_verdicts
 from scores.ledger.selection import EventState, Found
@@ -55,7 +55,7 @@ def correct_one(board: BoardRules, event_id: str, action: Action, reason: str, a
 def correct_all(board: BoardRules, where: Where, action: Action, reason: str, actor: str) -> Correction:
     persist(board.all_partitions())
     events = selection.matching(
-        board, where, player_named_in(where), STATES_CHANGED[action], folding.newest_event()
+        board, where, player_named_in(where), STATES_CHANGED[action], event_rows.newest_id()
     )
     return correct(board, list(selection.by_player(events)), action, reason, actor)
 

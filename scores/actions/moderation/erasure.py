@@ -18,7 +18,7 @@ from scores.actions.sync.persist import persist
 from scores.actions.sync.repair import repair
 from scores.actions.sync.share_catalog import share_catalog
 from scores.imports import uploads
-from scores.ledger import changes, edit, folding, history
+from scores.ledger import changes, edit, event_rows, folding, history
 from scores.ledger.amend import Amendment, amend
 from scores.live import catalog_copy, state
 from scores.models import (
@@ -68,7 +68,7 @@ def erase(player: Player, actor: str, *, remember: bool = True, may_wait: bool =
 
     # The long work comes first, since the transaction holds up persisting on every board.
     player = Player.objects.get(pk=player.pk)  # with the name that was still in a journal
-    settled = folding.newest_event()
+    settled = event_rows.newest_id()
     folding.wait_for_appends()  # after which no event can still appear below that id
     newest_entry = AuditEntry.objects.aggregate(last=Max("pk"))["last"] or 0
     names = set() if player.erased else _gather_names(player)
