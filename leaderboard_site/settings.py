@@ -80,7 +80,7 @@ LEADERBOARD_WEBHOOK_ALLOW = _networks("LEADERBOARD_WEBHOOK_ALLOW")
 
 INSTALLED_APPS = [
     "unfold",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads the console, which workers do not need
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -5,6 +5,8 @@ from django.views.generic import RedirectView
 from scores.api import urls as api
 from scores.pages.views import board_page
 
+admin.autodiscover()
+
 urlpatterns = [
     # In place of Unfold's own search, which would keep its results in Redis.
     path("admin/search/", RedirectView.as_view(pattern_name="admin:players_player_changelist")),

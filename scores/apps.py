@@ -7,7 +7,7 @@ class ScoresConfig(AppConfig):
 
     def ready(self) -> None:
         from scores import checks  # noqa: F401
+        from scores.actions.accounts import account_audit, logging_out, ready_made_groups  # noqa: F401
         from scores.actions.sync import receivers  # noqa: F401
-        from scores.admin.accounts.groups import create_groups
 
-        post_migrate.connect(create_groups, sender=self)
+        post_migrate.connect(ready_made_groups.create_groups, sender=self)

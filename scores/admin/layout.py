@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from scores.admin.accounts.account_audit import console_request
+from scores.actions.accounts.account_audit import console_request
 from scores.admin.overview.views import silent_processes
 from scores.admin.shared.base import allowed, show, url
 from scores.admin.sign_in import sessions

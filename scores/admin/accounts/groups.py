@@ -1,43 +1,19 @@
-"""Groups of staff, and the ready-made ones."""
+"""Groups of staff."""
 
 from typing import Any
 
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.models import Group, Permission, User
+from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from scores.admin.accounts.account_audit import Action, record
+from scores.actions.accounts.account_audit import Action, record
 from scores.admin.accounts.staff_admin import CheckedForm, StaffAdmin
 from scores.rules.text.lists import listed
 
-VIEWING = ["view_board", "view_player", "view_event", "view_job", "view_auditentry"]
-GROUPS = {
-    "Viewers": VIEWING,
-    "Moderators": [
-        *VIEWING,
-        "correct_event",
-        "ban_player",
-        "change_player",
-        "export_player",
-        "publish_window",
-    ],
-}
-
 admin.site.unregister(Group)
-
-
-def create_groups(using: str, **_: Any) -> None:
-    """After migrating. Once there are staff, the groups are theirs to change, rename or delete."""
-    if User.objects.using(using).exists():
-        return
-    permissions = Permission.objects.using(using).filter(content_type__app_label__in=["players", "scores"])
-    for name, codenames in GROUPS.items():
-        group, created = Group.objects.using(using).get_or_create(name=name)
-        if created:
-            group.permissions.set(permissions.filter(codename__in=codenames))
 
 
 class GroupForm(CheckedForm):

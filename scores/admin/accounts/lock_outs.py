@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from unfold.admin import ModelAdmin
 
-from scores.admin.accounts.account_audit import Action, record
+from scores.actions.accounts.account_audit import Action, record
 from scores.admin.shared.template_tags import moment
 
 

@@ -12,11 +12,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.urls import URLPattern, path
 from django.utils.html import format_html
+from django_otp.plugins.otp_static import admin as _static_pages  # noqa: F401 - to be unregistered
 from django_otp.plugins.otp_static.models import StaticDevice
+from django_otp.plugins.otp_totp import admin as _totp_pages  # noqa: F401
 from django_otp.plugins.otp_totp.models import TOTPDevice
 from unfold import forms
 
-from scores.admin.accounts.account_audit import Action, console_request, record
+from scores.actions.accounts.account_audit import Action, console_request, record
 from scores.admin.accounts.lock_outs import locked_out
 from scores.admin.accounts.staff_admin import CheckedForm, StaffAdmin
 from scores.admin.shared.base import Page, allowed

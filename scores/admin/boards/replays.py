@@ -6,10 +6,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from scores.actions.accounts.account_audit import actor
 from scores.actions.history import replay
 from scores.admin.audit.audit_sentences import changed_settings
 from scores.admin.boards.board_form import in_form_words
-from scores.admin.shared.base import actor, add_refusal, allowed, board_crumbs, posted, require, show, url
+from scores.admin.shared.base import add_refusal, allowed, board_crumbs, posted, require, show, url
 from scores.admin.shared.confirmation import ReasonForm
 from scores.models import Job
 from scores.queries.boards import replay_trials

@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
+from scores.actions.accounts.account_audit import actor
 from scores.actions.history import replay
 from scores.actions.setup import boards
 from scores.actions.sync.persist import persist
 from scores.admin.boards import board_search
 from scores.admin.boards.board_form import PRESETS, BoardForm, in_form_words
 from scores.admin.shared.base import (
-    actor,
     add_refusal,
     allowed,
     board_crumbs,

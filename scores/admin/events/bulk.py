@@ -9,12 +9,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from players.models import Player
+from scores.actions.accounts.account_audit import actor
 from scores.actions.moderation import bulk_corrections
 from scores.admin.audit.audit_sentences import events_of
 from scores.admin.events.bulk_form import BulkCorrectionForm
 from scores.admin.shared.base import (
     Crumb,
-    actor,
     add_refusal,
     allowed,
     newest_page,

@@ -12,12 +12,13 @@ from django.template.defaultfilters import pluralize
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from players import merges
+from scores.actions.accounts.account_audit import actor
 from scores.actions.moderation import corrections
 from scores.actions.submit.refused_events import KEPT_FOR
 from scores.actions.sync.persist import persist
 from scores.admin.boards import board_search
 from scores.admin.events import rejects
-from scores.admin.shared.base import Crumb, actor, number, picked_board, posted, show, url
+from scores.admin.shared.base import Crumb, number, picked_board, posted, show, url
 from scores.admin.shared.confirmation import ReasonForm, confirm
 from scores.admin.shared.stale import fingerprint, last_action
 from scores.ledger import damage, search

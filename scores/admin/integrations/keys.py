@@ -6,10 +6,11 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from scores.actions.accounts.account_audit import actor
 from scores.actions.setup import keys
 from scores.admin.boards.board_fields import BoardsField
 from scores.admin.boards.board_search import unmatched_patterns
-from scores.admin.shared.base import Crumb, actor, add_refusal, posted, show, url
+from scores.admin.shared.base import Crumb, add_refusal, posted, show, url
 from scores.admin.shared.confirmation import confirm
 from scores.models import ApiKey
 from scores.rules.api.refusals import Refusal

@@ -10,9 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from scores.actions.accounts.account_audit import actor
 from scores.admin.boards import board_search
 from scores.admin.boards.board_fields import BoardsField
-from scores.admin.shared.base import Crumb, actor, add_refusal, posted, show, url
+from scores.admin.shared.base import Crumb, add_refusal, posted, show, url
 from scores.admin.shared.confirmation import confirm
 from scores.admin.shared.stale import Shown, last_action
 from scores.models import AuditEntry, Change, Delivery, Webhook

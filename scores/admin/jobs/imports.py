@@ -5,10 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from scores.actions.accounts.account_audit import actor
 from scores.actions.moderation import import_undoing
 from scores.admin.jobs.import_forms import RecheckForm, UploadForm
 from scores.admin.jobs.views import show_job, shown_of
-from scores.admin.shared.base import actor, board_crumbs, posted, show, url
+from scores.admin.shared.base import board_crumbs, posted, show, url
 from scores.admin.shared.confirmation import ReasonForm, confirm
 from scores.background import jobs
 from scores.imports.unfinished import abandon_import

@@ -7,9 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from players.models import Mention, Player
+from scores.actions.accounts.account_audit import actor
 from scores.actions.moderation import redaction
 from scores.actions.moderation.texts import FILE_NAMES, Text
-from scores.admin.shared.base import actor, posted, show, url
+from scores.admin.shared.base import posted, show, url
 from scores.admin.shared.stale import Shown, fingerprint
 
 RECORDS = {

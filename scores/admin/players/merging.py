@@ -6,9 +6,10 @@ from django.shortcuts import get_object_or_404
 
 from players import merges
 from players.models import Player
+from scores.actions.accounts.account_audit import actor
 from scores.actions.moderation import merging
 from scores.admin.players.views import DECISIONS
-from scores.admin.shared.base import actor, add_refusal, posted, show, url
+from scores.admin.shared.base import add_refusal, posted, show, url
 from scores.admin.shared.confirmation import ReasonForm, TypeItForm, confirm
 from scores.admin.shared.stale import last_action
 from scores.models import AuditEntry

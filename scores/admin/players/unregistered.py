@@ -4,9 +4,10 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import redirect
 
 from players.models import Player
+from scores.actions.accounts.account_audit import actor
 from scores.actions.moderation import bans, erasure
 from scores.admin.players import views
-from scores.admin.shared.base import actor, posted, url
+from scores.admin.shared.base import posted, url
 from scores.admin.shared.confirmation import TypeItForm, confirm
 from scores.queries.history import refused_events
 from scores.rules.api.refusals import Refusal

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 
 from players.models import Mention, Player
+from scores.actions.accounts.account_audit import actor
 from scores.actions.moderation import bans, erasure, profile_changes, redaction
 from scores.actions.sync.persist import persist
 from scores.admin.events import rejects
@@ -17,7 +18,6 @@ from scores.admin.players.player_search import LAST_SEARCH_PAGE, NEWEST_PLAYERS,
 from scores.admin.shared import charts
 from scores.admin.shared.base import (
     Crumb,
-    actor,
     allowed,
     newest_page,
     number,

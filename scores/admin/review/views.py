@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from players.models import Player
+from scores.actions.accounts.account_audit import actor
 from scores.actions.moderation import set_aside
 from scores.actions.publishing import previews, requests
 from scores.admin.events import rejects
@@ -18,7 +19,6 @@ from scores.admin.rankings.scope import part_of
 from scores.admin.review import causes
 from scores.admin.shared.base import (
     Crumb,
-    actor,
     allowed,
     board_crumbs,
     number,

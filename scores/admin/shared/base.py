@@ -81,10 +81,6 @@ def require(request: HttpRequest, permission: str) -> None:
         raise PermissionDenied
 
 
-def actor(request: HttpRequest) -> str:
-    return f"staff:{request.user.get_username()}"
-
-
 def url(name: str, *args: Any, **query: Any) -> str:
     given = urlencode({key: value for key, value in query.items() if value not in (None, "")})
     return reverse(f"admin:{name}", args=args) + (f"?{given}" if given else "")

@@ -11,7 +11,7 @@ from django.contrib.auth.models import Group, User
 from django.contrib.auth.signals import user_login_failed
 from django.db import transaction
 
-from scores.admin.accounts.account_audit import Action, record
+from scores.actions.accounts.account_audit import Action, record
 from scores.models import ProviderAccount
 
 SUPERUSER = "superuser"

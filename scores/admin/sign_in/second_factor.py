@@ -12,8 +12,8 @@ from django.db import transaction
 from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from scores.admin.accounts.account_audit import Action, record
-from scores.admin.accounts.logging_out import log_out_everywhere
+from scores.actions.accounts.account_audit import Action, record
+from scores.actions.accounts.logging_out import log_out_everywhere
 from scores.models import SignInPolicy
 
 RECOVERY_CODES = 10

@@ -16,7 +16,7 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django_otp import DEVICE_ID_SESSION_KEY
 
-from scores.admin.accounts.account_audit import Action, record
+from scores.actions.accounts.account_audit import Action, record
 from scores.admin.sign_in import second_factor
 
 SECONDS_TO_FINISH = 600

@@ -11,13 +11,16 @@ from django.db.models.signals import post_delete, post_save, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from scores.admin.shared import base
 from scores.models import AuditEntry
 
 Action = AuditEntry.Action
 
 console_request: ContextVar[HttpRequest | None] = ContextVar("console_request", default=None)
 """Set while a page of the console is served, since a model's signals do not say who acts."""
+
+
+def actor(request: HttpRequest) -> str:
+    return f"staff:{request.user.get_username()}"
 
 
 def record(action: AuditEntry.Action, actor: str | None = None, **details: Any) -> None:
@@ -29,7 +32,7 @@ def _who_acts() -> str:
     if request is None:
         return "command line"
     is_provider = request.resolver_match and request.resolver_match.view_name == "sign_in:sso_callback"
-    return "single sign-on" if is_provider else base.actor(request)
+    return "single sign-on" if is_provider else actor(request)
 
 
 @receiver(post_save, sender=User)
