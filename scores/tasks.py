@@ -35,8 +35,6 @@ from stores import bulk, clock
 
 TURN_SECONDS = 1
 """After this long a task gives up its thread, and the next tick continues it."""
-COMBINING_SECONDS = 10
-"""Each turn ends in a wait for the next tick, which a large recount can ill afford."""
 PERSIST_SHARES = 4
 ACTIVITY_KEPT = 8 * DAY
 
@@ -113,7 +111,9 @@ def fold_totals() -> None:
 @periodic("jobs", once_if(pending.boards_due))
 def combine_boards() -> None:
     with leases.hold("combine boards"):
-        combine.combine_due_boards(COMBINING_SECONDS)
+        has_more = combine.combine_due_boards(TURN_SECONDS)
+    if has_more:  # a large recount can ill afford to wait for each tick
+        combine_boards.send_work()
 
 
 @periodic("jobs", mend_totals.boards_due)

@@ -237,7 +237,7 @@ class Amendment:
                 for *by, action, _, board, player_pk, event, details in some
                 if action
             ]
-            bulk.insert(AuditEntry, (*columns, "details"), entries)
+            bulk.insert(AuditEntry, (*columns, "details"), entries, later=True)
             _add_to_feed([record for record in some if record.change])
         windows.touch({pk: change for pk, change in self._touches.items() if change})
         for pks in bulk.chunks(sorted(self._held), bulk.IN_LIST_SIZE):
@@ -261,10 +261,11 @@ class Amendment:
             counts.update(
                 Checkpoint.objects.filter(board__in=damaged).values_list("board").annotate(Count("pk"))
             )
+        in_order = sorted(user_ids)  # as their index is
         marks = [
             (pk, slot_of(user_id) % count, user_id, None)
             for pk, count in counts.items()
-            for user_id in user_ids
+            for user_id in in_order
         ]
         append.add_marks(marks)
         for board_pk, number, user_id, _ in marks:

@@ -37,7 +37,9 @@ def set_verdicts(
             bulk.execute(f"UPDATE scores_event SET state = %s, confirmed = %s WHERE id IN ({pks})", verdict)
             bulk.execute(f"UPDATE scores_correctedevent SET is_last = 0 WHERE event_id IN ({pks})")
     before = sorted((correction_pk, event.id, *event.verdict, True) for event, _ in changes)
-    bulk.insert(CorrectedEvent, ("correction_id", "event_id", "state", "confirmed", "is_last"), before)
+    bulk.insert(
+        CorrectedEvent, ("correction_id", "event_id", "state", "confirmed", "is_last"), before, later=True
+    )
     columns, counted = ("board_id", "state", "event_id"), Event.State.COUNTED
     bulk.delete(
         UncountedEvent, columns, [(board.id, old.state, old.id) for old, _ in changes if old.state != counted]

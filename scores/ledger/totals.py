@@ -152,7 +152,7 @@ def write(table: type[BaseTotal], scores: Windows) -> None:
         )
     for values, share in rows.items():
         updates = ", ".join(f"{name} = {{{name}}}" for name in values)
-        bulk.upsert(table, (*_KEY, "board_id", *values), share, updates)
+        bulk.upsert(table, (*_KEY, "board_id", *values), share, updates, later=True)
     large_sums.note(scores)
 
 

@@ -10,6 +10,7 @@ from stores import bulk, sql
 from stores.errors import Outage
 from stores.mysql.base import DatabaseWrapper
 from stores.sql_pool import new_connection
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.only_on("mariadb"), pytest.mark.django_db]
 
@@ -46,9 +47,11 @@ def added():
 
 
 def test_a_transaction_and_its_later_statements_share_round_trips(monkeypatch):
-    sent, query = [], connections.Connection.query
+    sent = []
     connection.ensure_connection()
-    monkeypatch.setattr(connections.Connection, "query", lambda *args: (sent.append(args[1]), query(*args)))
+    for name in ("query", "send_query"):
+        send = getattr(connections.Connection, name)
+        monkeypatch.setattr(connections.Connection, name, lambda *args, send=send: sent.append(send(*args)))
 
     with transaction.atomic():
         add_later("x;1")
@@ -144,3 +147,29 @@ def test_a_connection_that_is_lost_between_two_statements_is_an_outage():
 
     with pytest.raises(Outage), sql.short_timeout(), transaction.atomic():
         list(slow)
+
+
+MANY_NAMES = [f"x{number:0100}" for number in range(200)]
+
+
+def test_a_long_statement_runs_while_python_goes_on():
+    with transaction.atomic(), closing(new_connection(5)) as other:
+        add_later(*MANY_NAMES)
+        changed = "SELECT SUM(trx_rows_modified) FROM information_schema.innodb_trx"
+        eventually(lambda: bulk.fetch(changed, [], other)[0][0] == len(MANY_NAMES), interval=0.15)
+        assert Group.objects.filter(name__startswith="x").count() == len(MANY_NAMES)
+
+    assert sorted(added()) == MANY_NAMES
+
+
+def test_a_long_statement_that_is_under_way_fails_or_is_rolled_back_as_any_other():
+    with pytest.raises(IntegrityError), transaction.atomic():
+        add_later(*MANY_NAMES, MANY_NAMES[0])
+    with transaction.atomic():
+        add_later("x")
+        for names in (MANY_NAMES, [*MANY_NAMES, "x"]):
+            with suppress(KeyError), transaction.atomic():
+                add_later(*names)
+                raise KeyError
+
+    assert added() == ["x"]

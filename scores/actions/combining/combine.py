@@ -22,14 +22,18 @@ ATTEMPTS = 50
 MANY_PLAYERS = 2_000
 
 
-def combine_due_boards(seconds: float = math.inf) -> None:
-    """A step of each in turn. One that fails on a board's data sets that board aside."""
+def combine_due_boards(seconds: float = math.inf) -> bool:
+    """A step of each in turn. One that fails on a board's data sets that board aside.
+
+    Returns whether the time ran out.
+    """
     deadline = time.monotonic() + seconds
     while due := pending.boards_due():
         random.shuffle(due)  # so that none is always left for the next turn
         stepped = [_try_step(board_pk) for board_pk in due if time.monotonic() < deadline]
         if not any(stepped):
-            return
+            return not stepped
+    return False
 
 
 def compute_again(board: BoardRules) -> None:

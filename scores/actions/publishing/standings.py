@@ -118,7 +118,7 @@ def _insert_standings(board: BoardRules, pks: dict[str, int], rows: Sequence[Win
             (*standing, row.occurred_at, board.shown_metadata(row.metadata))
             for standing, row in zip(standings, rows, strict=True)
         ]
-    bulk.insert(Standing, columns, standings)
+    bulk.insert(Standing, columns, standings, later=True)
 
 
 def _read_back(ranking_pks: Sequence[int], start: int, rows: Sequence[WindowRow]) -> None:
