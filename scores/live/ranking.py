@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise, zip_longest
-from operator import mul
+from operator import attrgetter, mul
 from typing import Any
 
 from players.profile_cache import BESIDE_BOARDS, name_rows
@@ -124,7 +124,7 @@ class LiveRanking:
         profiles = answers[0][1]
         if profiles is not None:
             name_rows(rows, profiles)
-        rows.sort(key=lambda row: (row.rank, row.user_id))
+        rows.sort(key=attrgetter("rank", "user_id"))
         head, total = max(part.head for part, _ in answers), sum(part.total for part, _ in answers)
         return RankedRows(head, total, rows, named=profiles is not None)
 

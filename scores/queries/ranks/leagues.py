@@ -65,9 +65,10 @@ def _describe(
 ) -> LeagueGroup:
     rules = rankings.rules_of(board, header)
     league, ranker, items = league_of(board), Ranker(rules.ties), []
+    zones = league.zones(tier)
     for row in found.rows:
         group_rank = ranker.rank(row.rank)
-        items.append(LeagueRow(*astuple(row), group_rank=group_rank, zone=league.zone(tier, group_rank)))
+        items.append(LeagueRow(*astuple(row), group_rank=group_rank, zone=zones[group_rank - 1]))
     if rules.promotes_only_scorers:
         _hold_back(board, header, [row for row in items if row.zone == "promote" and row.score <= 0])
     return LeagueGroup(**asdict(header), tier=league.tiers[tier], group=number, items=items)

@@ -27,10 +27,12 @@ class League(Input):
             raise ValueError("tiers must each have a name of their own")
         return self
 
-    def zone(self, tier: int, group_rank: int) -> Zone:
-        if group_rank <= self.promote and tier + 1 < len(self.tiers):
-            return "promote"
-        return "relegate" if group_rank > self.size - self.relegate and tier > 0 else "stay"
+    def zones(self, tier: int) -> list[Zone]:
+        """Of each rank in a group, from the first."""
+        up, down = self.promote * (tier + 1 < len(self.tiers)), self.relegate * (tier > 0)
+        zones: list[Zone] = ["stay"] * self.size
+        zones[:up], zones[self.size - down :] = ["promote"] * up, ["relegate"] * down
+        return zones
 
     def tier_after(self, tier: int, step: int) -> int:
         return max(0, min(tier + step, len(self.tiers) - 1))

@@ -2,11 +2,12 @@
 -- args:  users; foreign, a list of [key, member]; profiles; catalog
 -- reply: a `LookupReply` of live/read_replies.py, and the profiles
 local places, users, ahead_of_foreign = {}, {}, {}
-local keys = not detailed and args.users[1] and call('ZMSCORE', ranking.scores, unpack(args.users))
+-- Without details or dense ranks, a rank is one count, from the key in the digits that Redis gave.
+local keys = not (detailed or dense) and args.users[1] and call('ZMSCORE', ranking.scores, unpack(args.users))
 for index, user in ipairs(args.users) do
   local place
   if keys then
-    place = place_with(ranking, user, tonumber(keys[index]))
+    place = keys[index] and {tonumber(keys[index]), user, call('ZCOUNT', ranking.scores, '-inf', '(' .. keys[index])}
   else
     place = place_of(ranking, user)
   end
