@@ -20,6 +20,7 @@ from stores.sql_pool import new_connection
 IN_LIST_SIZE = 999
 INSERT_SIZE = 1_000  # of the greatest events, a quarter of the usual max_allowed_packet
 FETCH_SIZE = DELETE_SIZE = 5_000
+SCANNED_PER_KEY = 12
 SNAPSHOT_SECONDS = 6 * 3600
 
 T = TypeVar("T")
@@ -38,7 +39,17 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 def listed(numbers: Iterable[int]) -> Iterator[str]:
     """For `IN (...)`, in as many lists as it takes."""
-    return (", ".join(f"{number:d}" for number in chunk) for chunk in chunks(numbers, IN_LIST_SIZE))
+    return (", ".join(["%d"] * len(chunk)) % tuple(chunk) for chunk in chunks(numbers, IN_LIST_SIZE))
+
+
+def among(column: str, keys: Iterable[int], *, may_scan: bool = True) -> Iterator[str]:
+    """Conditions for some of the keys each. To scan past a few others is quicker than to seek each one."""
+    for some in chunks(sorted(keys), IN_LIST_SIZE):
+        (numbers,), first, last = listed(some), some[0], some[-1]
+        if may_scan and last - first < SCANNED_PER_KEY * len(some):
+            yield f"{column} BETWEEN {first} AND {last} AND {column} + 0 IN ({numbers})"
+        else:
+            yield f"{column} IN ({numbers})"
 
 
 def chunks_by_weight(items: Iterable[tuple[T, int]], most: int) -> Iterator[list[T]]:
@@ -71,7 +82,7 @@ def insert(
         driver = _driver(database)
         send = driver.query_later if later and database.in_atomic_block else driver.query
         for chunk in chunks(rows, INSERT_SIZE):
-            values = b"),(".join([_mysql_literals(row, driver.string_literal) for row in chunk])
+            values = _mysql_rows(chunk, driver.string_literal)
             send(b"%b VALUES (%b)%b" % (into.encode(), values, suffix.encode()))
 
 
@@ -160,7 +171,7 @@ def select_in(
     source, read = source or connections[DEFAULT_DB_ALIAS], stream if many else fetch
     for chunk in chunks(values, IN_LIST_SIZE):
         if source.vendor == "mysql":
-            listed = _mysql_literals(chunk, _driver(source).string_literal)
+            listed = b",".join(_mysql_literals(chunk, _driver(source).string_literal))
             yield from read(query.format(listed.decode().replace("%", "%%")), leading, source)
         else:
             yield from read(query.format(_slots(chunk)), [*leading, *chunk], source)
@@ -173,9 +184,7 @@ def fetch(query: str, params: Sequence[Any] = (), source: Source = None) -> Sequ
         return list(stream(query, params, source))
     with source.wrap_database_errors:
         driver = _driver(source)
-        driver.query(
-            query.encode() % tuple([_mysql_literals([each], driver.string_literal) for each in params])
-        )
+        driver.query(query.encode() % tuple(_mysql_literals(params, driver.string_literal)))
         return driver.store_result().fetch_row(0)
 
 
@@ -245,19 +254,30 @@ def _slots(values: Sequence[Any]) -> str:
     return ", ".join(["%s"] * len(values))
 
 
-def _mysql_literals(values: Sequence[str | float | bytes | None], quote: Callable[[bytes], bytes]) -> bytes:
+def _mysql_rows(rows: Sequence[Row], quote: Callable[[bytes], bytes]) -> bytes:
+    """By columns, since many have one value throughout."""
+    columns = [
+        _mysql_literals(each[:1], quote) * len(each)
+        if each.count(each[0]) == len(each)
+        else _mysql_literals(each, quote)
+        for each in zip(*rows, strict=True)
+    ]
+    return b"),(".join(map(b",".join, zip(*columns, strict=True)))
+
+
+def _mysql_literals(
+    values: Sequence[str | float | bytes | None], quote: Callable[[bytes], bytes]
+) -> list[bytes]:
     """The driver quotes the text. Its general path for parameters took half of persist's time in Python."""
-    return b",".join(
-        [
-            b"%d" % value
-            if isinstance(value, int)
-            else b"NULL"
-            if value is None
-            else quote(value.encode())
-            if isinstance(value, str)
-            else b"%r" % value
-            if isinstance(value, float)
-            else b"x'%b'" % hexlify(value)
-            for value in values
-        ]
-    )
+    return [
+        b"%d" % value
+        if isinstance(value, int)
+        else b"NULL"
+        if value is None
+        else quote(value.encode())
+        if isinstance(value, str)
+        else b"%r" % value
+        if isinstance(value, float)
+        else b"x'%b'" % hexlify(value)
+        for value in values
+    ]

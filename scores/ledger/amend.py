@@ -262,15 +262,14 @@ class Amendment:
                 Checkpoint.objects.filter(board__in=damaged).values_list("board").annotate(Count("pk"))
             )
         in_order = sorted(user_ids)  # as their index is
-        marks = [
-            (pk, slot_of(user_id) % count, user_id, None)
-            for pk, count in counts.items()
-            for user_id in in_order
-        ]
-        append.add_marks(marks)
-        for board_pk, number, user_id, _ in marks:
-            if board_pk in boards:
-                self.to_repair[Partition(boards[board_pk], number)].add(user_id)
+        marked = defaultdict(list)
+        for pk, count in counts.items():
+            for user_id in in_order:
+                marked[pk, slot_of(user_id) % count].append(user_id)
+        append.add_marks([(pk, number, each, None) for (pk, number), some in marked.items() for each in some])
+        for (pk, number), some in marked.items():
+            if pk in boards:
+                self.to_repair[Partition(boards[pk], number)].update(some)
 
 
 def _boards_of(player: Player) -> set[int]:

@@ -28,7 +28,7 @@ def of_changes(board: BoardRules, mismatches: Iterable[Mismatch]) -> Fingerprint
     for window_pk, (_, player_pk, segment), *scores in mismatches:
         for each in filter(None, scores):
             row = window_pk, player_pk, segment, *totals.stored_values(board, each)
-            found[row[:2]] ^= _hash_of_total(row)
+            found[window_pk, player_pk] ^= _hash_of_total(row)
     return found
 
 

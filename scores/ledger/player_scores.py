@@ -45,9 +45,8 @@ def of_users(wanted: Mapping[Partition, Collection[str]]) -> dict[Partition, Led
     found = {}
     for partition, user_ids in wanted.items():
         board = partition.board
-        here = [
-            players[each] for each in user_ids if each in players and board.partition_of(each) == partition
-        ]
+        known = players.keys() & user_ids
+        here = [players[each] for each in known if board.partition_number(each) == partition.number]
         names = {pk: user_id for pk, user_id, banned in here if not banned}
         stored = _stored(partition, windows[board.id], names)
         scores, head = _add_up(board, windows[board.id], names, tails[board.id], stored)

@@ -13,7 +13,6 @@ from stores import bulk
 
 FEW_WINDOWS = 64
 """Up to so many, each is searched for the players. With more, each player's rows are read by their index."""
-SCANNED_PER_PLAYER = 12
 
 Windows = Mapping[int, SourceWindow]
 
@@ -50,19 +49,10 @@ def rows(
             for minimum, window_pks in by_minimum.items()
             for listed in bulk.listed(window_pks)
         ]
-    for players in among(player_pks, may_scan=not board.sources.points and len(windows) <= FEW_WINDOWS):
+    may_scan = not board.sources.points and len(windows) <= FEW_WINDOWS
+    for players in bulk.among("player_id", player_pks, may_scan=may_scan):
         for query in queries:
             yield from bulk.stream(f"{query} AND {players}", [])
-
-
-def among(player_pks: Collection[int], *, may_scan: bool = True) -> Iterator[str]:
-    """Conditions for some players each. To scan past a few others is quicker than to seek each one."""
-    for some in bulk.chunks(sorted(player_pks), bulk.IN_LIST_SIZE):
-        (listed,), first, last = bulk.listed(some), some[0], some[-1]
-        if may_scan and last - first < SCANNED_PER_PLAYER * len(some):
-            yield f"player_id BETWEEN {first} AND {last} AND player_id + 0 IN ({listed})"
-        else:
-            yield f"player_id IN ({listed})"
 
 
 def of_players(board: BoardRules, windows: Windows, player_pks: Collection[int]) -> dict[int, list[Result]]:

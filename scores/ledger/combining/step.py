@@ -182,9 +182,9 @@ class Step:
         if gone or new.keys() - stored.keys():
             self.altered.add(window_pk)
 
-        ids = dict[int, str](
-            bulk.select_in("SELECT id, user_id FROM players_player WHERE id IN ({})", [*new, *gone])
-        )
+        ids = dict[int, str]()
+        for players in bulk.among("id", [*new, *gone]):
+            ids.update(bulk.fetch(f"SELECT id, user_id FROM players_player WHERE {players}"))
         written = {(board.partition_number(ids[pk]), pk, WHOLE_BOARD): score for pk, score in new.items()}
         left = {(stored[pk][0], pk, WHOLE_BOARD) for pk in ids.keys() & stored.keys()}.difference(written)
         totals.delete([(window_pk, *each) for each in sorted(left)])
@@ -201,8 +201,8 @@ class Step:
         )
         return {
             row[0]: row[1:]
-            for players in results.among(player_pks)
-            for row in bulk.stream(f"{query} AND {players}", [])
+            for players in bulk.among("player_id", player_pks)
+            for row in bulk.fetch(f"{query} AND {players}")
         }
 
 

@@ -51,7 +51,7 @@ def to_units(number: Number, decimals: int, field: str) -> int:
             field, f"must have at most {decimals} decimal places" if decimals else "must be an integer"
         )
     units = number * 10**decimals
-    if out_of_range(units):
+    if abs(units) > MAX_SCORE:
         limit = from_units(MAX_SCORE, decimals)
         raise invalid(field, f"must lie between -{limit} and {limit}")
     return int(units)
