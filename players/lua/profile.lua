@@ -3,10 +3,20 @@
 --   <profiles>stamp     string  the run_id once every profile is loaded; run_id .. nonce while loading
 local PROFILE_BUCKETS = 131072
 
-local function profile_place(profiles, user)
+-- The bucket, and the field in it.
+local function profile_address(user)
   local digest = redis.sha1hex(user)
-  local bucket = tonumber(string.sub(digest, 1, 5), 16) % PROFILE_BUCKETS
-  return profiles .. string.format('%d', bucket), string.sub(digest, 6, 17)
+  return string.format('%d', tonumber(string.sub(digest, 1, 5), 16) % PROFILE_BUCKETS), string.sub(digest, 6, 17)
+end
+
+-- By user. To work out an address takes as long as to read the profile, so a script may bring those that it knows.
+local known_buckets, known_fields = {}, {}
+local function profile_place(profiles, user)
+  local bucket, field = known_buckets[user], known_fields[user]
+  if not bucket then
+    bucket, field = profile_address(user)
+  end
+  return profiles .. bucket, field
 end
 
 -- A damaged key has the cache loaded again, and does not fail the board whose script met it.

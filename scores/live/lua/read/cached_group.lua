@@ -8,6 +8,9 @@ if not packed then
 end
 local group, of_lookup = cmsgpack.unpack(packed), with_profiles
 args.users, args.foreign = group[2], {}
+for index, bucket in ipairs(group[3] or {}) do
+  known_buckets[group[2][index]], known_fields[group[2][index]] = bucket, group[4][index]
+end
 with_profiles = function(...)
   return '\147' .. pack(group[1], tonumber(number)) .. of_lookup(...)
 end

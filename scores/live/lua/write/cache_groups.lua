@@ -8,10 +8,12 @@ if state[1] ~= current_run_id() or tonumber(state[2]) ~= args.epoch or tonumber(
   return false
 end
 for _, group in ipairs(args.groups) do
-  local fields = {group[1], pack({group[2], group[3]})}
-  for _, user in ipairs(group[3]) do
+  local fields, buckets, names = {group[1], false}, {}, {}
+  for index, user in ipairs(group[3]) do
+    buckets[index], names[index] = profile_address(user)
     fields[#fields + 1], fields[#fields + 2] = ':' .. user, group[1]
   end
+  fields[2] = pack({group[2], group[3], buckets, names})
   call('HSET', prefix .. 'groups:' .. args.window, unpack(fields))
 end
 return true
