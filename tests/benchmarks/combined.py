@@ -23,8 +23,8 @@ def run(players, seconds, rounds, tracks, days_played, boards):
         stack.add_players(players // 10)
         _reads_and_writes(stack, seconds, rounds)
         _tracks(stack, tracks, 4 * seconds)
-        _idle(stack, boards, 10 * seconds)
         _turn_of_the_day(stack, players, days_played)
+    _idle(boards, 20 * seconds)
 
 
 def _say(what, figure):
@@ -128,20 +128,29 @@ def _waits_under_load(stack, board, slugs, seconds):
     return waits
 
 
-def _idle(stack, count, seconds):
-    """Besides as many sources. The plain boards then stay, so the ratio errs against the combined ones."""
-    work, api = [], stack.service.api
-    for kind, more in (("part", ""), ("other", ""), ("whole", ", sources: {{boards: [part-{0}]}}")):
-        apply(stack, (f"- {{slug: {kind}-{number}{more.format(number)}}}" for number in range(count)))
-        send(stack, [f"part-{number}" for number in range(count)], _user(1))
-        settle(stack)
-        eventually(lambda: 'wait_seconds{work="combining"} 0' in api.get("/metrics").text, timeout=600)
-        settle(stack)
-        time.sleep(3)  # in which MariaDB writes out the pages that have changed
-        before = _commands(stack)
-        work.append((idle_cpu(stack, seconds), _commands(stack) - before) if work else None)
-    for what, plain, combined in zip(("CPU", "commands to SQL and Redis"), *work[1:], strict=True):
-        _say(f"Idle {what} with {count:,} combined boards, against plain ones", f"{combined / plain:.2f}")
+def _idle(count, seconds):
+    """Two services side by side, since the cost of the same idle work varies by a third over time."""
+    with running_stack() as plain, running_stack() as combined, ThreadPoolExecutor() as threads:
+        stacks, sources = (plain, combined), ("", ", sources: {{boards: [part-{0}]}}")
+        list(threads.map(_add_idle_boards, stacks, sources, [count] * 2))
+        time.sleep(10)  # in which MariaDB writes out the pages that have changed
+        before = list(map(_commands, stacks))
+        cpu = list(threads.map(idle_cpu, stacks, [seconds] * 2))
+        commands = [_commands(stack) - earlier for stack, earlier in zip(stacks, before, strict=True)]
+    for what, (theirs, own) in (("CPU", cpu), ("commands to SQL and Redis", commands)):
+        _say(f"Idle {what} with {count:,} combined boards, against plain ones", f"{own / theirs:.2f}")
+
+
+def _add_idle_boards(stack, sources, count):
+    """Besides as many that can be their sources. Each has a player."""
+    parts, wholes = ([f"{kind}-{number}" for number in range(count)] for kind in ("part", "whole"))
+    apply(stack, (f"- slug: {slug}" for slug in parts))
+    apply(stack, (f"- {{slug: {slug}{sources.format(number)}}}" for number, slug in enumerate(wholes)))
+    send(stack, parts if sources else parts + wholes, _user(1))
+    settle(stack)
+    api = stack.service.api
+    eventually(lambda: 'wait_seconds{work="combining"} 0' in api.get("/metrics").text, timeout=600)
+    settle(stack)
 
 
 def _commands(stack):

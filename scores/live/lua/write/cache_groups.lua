@@ -1,5 +1,5 @@
 -- Keeps full league groups, which never change, so that reading one needs no SQL. In the hash, a group's number
--- leads to [tier, users], and a colon with a user leads to that number.
+-- leads to [tier, users, the buckets and fields of their profiles], and a colon with a user leads to that number.
 -- args:  window; groups, each [number, tier, users]; epoch and token, from before they were read in SQL.
 --        A repair since may have been for an erasure, so they are then not kept
 local state = call('HMGET', STATE, 'run_id', 'epoch', 'token')
