@@ -5,12 +5,11 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from django.core.management import call_command
 from django.db import connection
 
 from tests.support.api import Api
 from tests.support.plugin import MARIADB, REDIS
-from tests.support.service import Service, migrated_database, migrated_sqlite
+from tests.support.service import Service, migrated_database, migrated_sqlite, with_tables
 from tests.support.stores import Stores
 from tests.support.waiting import eventually
 
@@ -28,13 +27,14 @@ def mariadb(pytestconfig):
 
 
 @pytest.fixture(scope="session")
-def django_db_setup(django_test_environment, django_db_blocker, redis_server):
+def django_db_setup(request, django_test_environment, django_db_blocker, redis_server):
     """The database is private already, so use it as it is: a subprocess then finds the same one."""
     with django_db_blocker.unblock():
         if connection.vendor == "sqlite":
             connection.close()
             Path(connection.settings_dict["NAME"]).write_bytes(migrated_sqlite())
-        call_command("migrate", verbosity=0)
+        else:
+            with_tables(request.getfixturevalue("mariadb"))
         import_module("leaderboard_site.wsgi")  # now, since it sets up logging anew and would unhook `caplog`
         return Stores(redis_server)
 

@@ -89,6 +89,7 @@ def test_a_redis_that_forbids_info_is_not_ready(api, redis_server, running):
     try:
         assert api.get("/readyz").expect(503) == {"redis": False, "sql": True}
         with closing(Service(None, redis_server.url)) as service:
+            service.prepare()
             refused = service.manage("serve", "--port", service.port, check=False, timeout=60)
     finally:
         redis_server.client.execute_command("ACL SETUSER default +@all")

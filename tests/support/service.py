@@ -61,10 +61,16 @@ def _migrated_dump(mariadb):
     return mariadb.dump(url.rpartition("/")[2])
 
 
+def with_tables(mariadb, database="leaderboard"):
+    """Returns the server. The tables are quicker to copy than to migrate."""
+    mariadb.load(_migrated_dump(mariadb), database)
+    return mariadb
+
+
 def migrated_database(mariadb):
-    """Like `mariadb.create_database()`, but with the tables, which are quicker to copy than to migrate."""
+    """Like `mariadb.create_database()`, but with the tables."""
     url = mariadb.create_database()
-    mariadb.load(_migrated_dump(mariadb), url.rpartition("/")[2])
+    with_tables(mariadb, url.rpartition("/")[2])
     return url
 
 

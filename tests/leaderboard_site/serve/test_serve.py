@@ -13,7 +13,7 @@ import requests
 from leaderboard_site.serve import private_redis
 from stores import data_folder
 from tests.support.servers import RedisServer, free_port, sql_server
-from tests.support.service import Service, migrated_database
+from tests.support.service import Service, migrated_database, with_tables
 from tests.support.staff import log_in
 from tests.support.waiting import eventually
 
@@ -127,7 +127,7 @@ def test_an_awkward_data_folder_and_idle_connections(running, tmp_path):
 
 @pytest.mark.only_on("mariadb")
 def test_a_web_role_starts_while_either_store_is_down(running):
-    database, redis = running(sql_server()), running(RedisServer())
+    database, redis = with_tables(running(sql_server())), running(RedisServer())
     web = running(Service(database.url, redis.url, role="web"))
     assert web.printed("Password") is None
     web.api.submit("kai", 1).expect(201)
