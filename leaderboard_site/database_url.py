@@ -19,7 +19,8 @@ MYSQL_OPTIONS = {
     "charset": "utf8mb4",
     "sql_mode": "STRICT_TRANS_TABLES",
     "connect_timeout": 5,
-    "init_command": "SET innodb_lock_wait_timeout = 50",
+    # Only MariaDB runs the comment. It would answer an EXISTS by first listing all that could match.
+    "init_command": "SET innodb_lock_wait_timeout = 50 /*M! , optimizer_switch = 'exists_to_in=off' */",
 }
 TLS_FILES = ("ca", "capath", "cert", "key")
 TLS_MODES = ("DISABLED", "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY")

@@ -4,6 +4,7 @@ A task takes plain ids or tags, and may run late, twice, or beside itself.
 """
 
 import math
+from contextlib import suppress
 from typing import Any
 
 from celery import shared_task
@@ -34,7 +35,7 @@ from scores.webhooks import delivery, expiry
 from stores import bulk, clock
 
 TURN_SECONDS = 1
-"""After this long a task gives up its thread, and the next tick continues it."""
+"""After this long a task gives up its thread, and a later message continues it."""
 PERSIST_SHARES = 4
 ACTIVITY_KEPT = 8 * DAY
 
@@ -113,7 +114,8 @@ def combine_boards() -> None:
     with leases.hold("combine boards"):
         has_more = combine.combine_due_boards(TURN_SECONDS)
     if has_more:  # a large recount can ill afford to wait for each tick
-        combine_boards.send_work()
+        with suppress(*ticks.BROKER_ERRORS):
+            combine_boards.send_work()
 
 
 @periodic("jobs", mend_totals.boards_due)

@@ -69,7 +69,7 @@ def chunks_by_weight(items: Iterable[tuple[T, int]], most: int) -> Iterator[list
 def insert(
     model: type[Model], columns: Sequence[str], rows: Sequence[Row], updates: str = "", *, later: bool = False
 ) -> None:
-    """What may be done `later` is sent with the transaction's next statement, which fails if it does."""
+    """What may be done `later` is not waited for. If it fails, so does the transaction's next statement."""
     if not rows:
         return
     database = connections[DEFAULT_DB_ALIAS]

@@ -2,6 +2,7 @@ import pytest
 from django.core.management import call_command
 from django.core.management.base import SystemCheckError
 from django.db import connection, connections
+from django.urls import reverse
 
 from leaderboard_site.serve import database
 from leaderboard_site.serve.errors import CannotServe
@@ -27,3 +28,8 @@ def test_a_database_that_is_too_old_is_refused_by_name(monkeypatch):
             start()
     with pytest.raises(SystemCheckError, match=refusal):
         call_command("migrate", skip_checks=False)
+
+
+def test_the_console_passes_the_admins_checks():
+    assert reverse("admin:scores_board_changelist")  # which loads it
+    call_command("check", "--tag", "admin", "--fail-level", "WARNING")

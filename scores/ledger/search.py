@@ -6,9 +6,9 @@ Where a search takes `board_pk`, None stands for every board.
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import CharField, Count, F, Max, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import CharField, Count, Exists, F, Max, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Concat, StrIndex
-from django.db.models.lookups import GreaterThan, IsNull
+from django.db.models.lookups import GreaterThan
 
 from players.models import Player
 from scores.ledger import history
@@ -53,11 +53,9 @@ def boards_of(player: Player) -> set[int]:
 
 def has_played_on(board_pk: int) -> Q:
     """A condition on players. It holds for a merged id too, whose rows stay in published versions."""
-    condition = Q(merged_into__isnull=False)
-    for model in (Total, Event):  # MariaDB would answer an EXISTS by first listing all of the board's rows
-        theirs = model.objects.filter(board=board_pk, player=OuterRef("pk"))
-        condition |= Q(IsNull(Subquery(theirs.values("player")[:1]), False))
-    return condition
+    theirs = {"board": board_pk, "player": OuterRef("pk")}
+    kept, pruned = Exists(Event.objects.filter(**theirs)), Exists(Total.objects.filter(**theirs))
+    return Q(merged_into__isnull=False) | Q(pruned) | Q(kept)
 
 
 def has_pruned_totals(board: BoardRules) -> bool:
