@@ -29,7 +29,6 @@ def test_pages_make_no_more_queries_with_more_boards(api, admin, work, monkeypat
     api.submit("ann", 1, event_id="win", proof_ref="match", verified=False).expect(201)
 
     def cost(address):
-        admin.get(address)
         with sql_cursors() as opened:
             assert admin.get(address).status_code == 200
         return len(opened)
@@ -54,7 +53,7 @@ def test_pages_make_no_more_queries_with_more_boards(api, admin, work, monkeypat
             url("scores_apikey_add"),
             url("players_player_change", player_pk("ann")),
         ]
-        return {address: cost(address) for address in addresses}
+        return {address: min(cost(address), cost(address)) for address in addresses}  # one may fill a cache
 
     few, many = costs(range(30)), costs(range(30, 240))
     assert many == few
