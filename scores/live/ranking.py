@@ -73,14 +73,8 @@ class LiveRanking:
         """In one script, so only on a board with one partition."""
         question = {"users": user_ids, "before": reach, "count": reach + 1}
         (replies,) = self.ask(scripts.SLICE, [(Partition(self.board, 0), question)])
-        parts = [self.rank(*read_replies.decode_slice(reply)) for reply in replies]
-        return RankedRows(
-            parts[0].computed_through,
-            parts[0].total,
-            [row for part in parts for row in part.rows],
-            named=all(part.named for part in parts),
-            around=dict(zip(user_ids, parts, strict=True)),
-        )
+        parts = (self.rank(*read_replies.decode_slice(reply)) for reply in replies)
+        return RankedRows.of_parts(dict(zip(user_ids, parts, strict=True)))
 
     def overtaken(self, before: LivePlace, after: LivePlace, limit: int) -> RankedRows:
         """The first rows that were not behind a player's old place, and are behind the new one."""
@@ -107,13 +101,18 @@ class LiveRanking:
         ranked.none_merged = none_merged
         return ranked
 
-    def cached_group(self, user_id: str) -> tuple[int, int, RankedRows] | None:
-        """The tier, number and rows of the player's league group, if Redis knows who is in it."""
-        (reply,) = self.ask(scripts.GROUP_LOOKUP, [(Partition(self.board, 0), {"user": user_id})])
-        if not isinstance(reply, bytes):
-            return None
-        tier, number, answer = read_replies.decode_group(reply)
-        return tier, number, self._found(zip_longest(answer[0].places, answer[0].deciding_events), [answer])
+    def cached_groups(self, user_ids: Sequence[str]) -> RankedRows:
+        """A part for each player whose league group Redis knows."""
+        (replies,) = self.ask(scripts.CACHED_GROUPS, [(Partition(self.board, 0), {"users": user_ids})])
+        parts = {}
+        for user_id, reply in zip(user_ids, replies, strict=True):
+            if isinstance(reply, bytes):
+                tier, number, answer = read_replies.decode_group(reply)
+                parts[user_id] = self._found(
+                    zip_longest(answer[0].places, answer[0].deciding_events), [answer]
+                )
+                parts[user_id].group = tier, number
+        return RankedRows.of_parts(parts)
 
     def _found(
         self,

@@ -11,14 +11,15 @@ LUA = Path(__file__).with_name("lua")
 PARTITION, SCORING, BUSY_LIST = (LUA / f"lib/{name}.lua" for name in ("partition", "scoring", "busy"))
 RANKING = (PARTITION, SCORING, LUA / "lib/ranking.lua")
 READING = (*RANKING, PROFILES, LUA / "lib/reading.lua")
+LOOKING_UP = (*READING, LUA / "lib/looking_up.lua")
 MEMBERSHIPS = LUA / "lib/memberships.lua"
 BANS = LUA / "lib/bans.lua"
 WRITING = (*RANKING, MEMBERSHIPS, LUA / "lib/teams.lua", LUA / "lib/writing.lua")
 
 SLICE = Script(*READING, LUA / "read/slice.lua")
 TEAM_SLICE = Script(*READING, LUA / "read/team_sizes.lua", LUA / "read/slice.lua")
-LOOKUP = Script(*READING, LUA / "read/lookup.lua")
-GROUP_LOOKUP = Script(*READING, LUA / "read/cached_group.lua", LUA / "read/lookup.lua")
+LOOKUP = Script(*LOOKING_UP, LUA / "read/lookup.lua")
+CACHED_GROUPS = Script(*LOOKING_UP, LUA / "read/cached_groups.lua")
 HISTOGRAM = Script(*READING, LUA / "read/histogram.lua")
 SAMPLE = Script(*READING, LUA / "read/sample.lua")
 SEGMENTS = Script(*READING, LUA / "read/segments.lua")

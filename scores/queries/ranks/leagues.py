@@ -1,13 +1,10 @@
 """A league's group is a lookup of those who sit in it."""
 
-from contextlib import suppress
-
 from msgspec.structs import asdict, astuple
 
 from scores.ledger import seats
 from scores.live.ranking import LiveRanking
 from scores.queries.ranks import by_any_id, rankings
-from scores.queries.ranks.published import PublishedRanking
 from scores.queries.ranks.rankings import Selection
 from scores.rules.api.refusals import Code, Refusal
 from scores.rules.api.replies import LeagueGroup, LeagueRow, RankingHeader
@@ -17,10 +14,7 @@ from scores.rules.scoring.rankings import RankedRows
 from scores.rules.scoring.ties import Ranker
 from scores.rules.windows.periods import Span
 from stores import clock, sql
-
-
-class _NotCached(Exception):
-    pass
+from stores.batcher import Batchers
 
 
 def league_of(board: BoardRules) -> League:
@@ -45,19 +39,19 @@ def group(selection: Selection, members: Group) -> LeagueGroup:
 
 
 def cached_group(selection: Selection, user_id: str) -> LeagueGroup | None:
-    """The player's, from Redis alone."""
-    seat: list[int] = []
+    """The player's, from Redis alone. Requests that differ only in the player share one read."""
+    can_share = rankings.needs_only_redis(selection)
+    found = _shared_groups(selection, user_id) if can_share else _cached_groups(selection, [user_id])
+    return found.get(user_id)
 
-    def take(ranking: LiveRanking | PublishedRanking) -> RankedRows:
-        if not (isinstance(ranking, LiveRanking) and (cached := ranking.cached_group(user_id))):
-            raise _NotCached
-        seat.extend(cached[:2])
-        return cached[2]
 
-    with suppress(_NotCached):
-        header, found = rankings.read(selection, take)
-        return _describe(selection.board, header, seat[0], seat[1], found)
-    return None
+def _cached_groups(selection: Selection, user_ids: list[str]) -> dict[str, LeagueGroup]:
+    board = selection.board
+    found = rankings.read_parts(selection, user_ids, league_of(board).size, LiveRanking.cached_groups)
+    return {user_id: _describe(board, header, *part.group, part) for user_id, header, part in found}
+
+
+_shared_groups = Batchers(_cached_groups)
 
 
 def _describe(

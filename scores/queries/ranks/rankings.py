@@ -1,6 +1,6 @@
 """Every read of a ranking, live or final, in the shapes that the API returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from operator import methodcaller
 from typing import Any, NamedTuple, TypeVar
@@ -37,8 +37,8 @@ from stores import bulk, clock, lanes, sql
 from stores.batcher import Batchers, shared_by_equal_callers
 from stores.outages import none_in_outage
 
-SHARED_RANKS, SHARED_NEIGHBOURS = 200, 400
-"""Rows in one script, which holds Redis for a millisecond or two."""
+SHARED_RANKS, SHARED_PART_ROWS = 200, 400
+"""Rows in one script, which holds Redis for a few milliseconds."""
 
 Found = TypeVar("Found", RankedRows, Histogram)
 _Players = dict[str, tuple[dict[str, Any], Row, int, list[Row] | UnsetType]]
@@ -79,12 +79,12 @@ def shared_page(selection: Selection, limit: int, offset: int, cursor: str | Non
     """Requests that want the same page at once share one read, which begins after they have all asked."""
     if cursor is not None:  # which has a window of its own
         return page(selection, limit, offset, cursor)
-    if not _needs_only_redis(selection):
+    if not needs_only_redis(selection):
         lanes.step_aside()  # it may wait for another's read of SQL
     return _shared_page(selection, limit, offset)
 
 
-def _needs_only_redis(selection: Selection) -> bool:
+def needs_only_redis(selection: Selection) -> bool:
     board, window = selection.board, selection.window
     if selection.version or selection.compare:
         return False
@@ -166,7 +166,7 @@ def shared_player(selection: Selection, user_id: str, around: int | None) -> Pla
     board = selection.board
     # A dense rank alone does not tell how many players are ahead.
     can_share = board.ties != "dense" if around is None else board.partitions == 1
-    if can_share and _needs_only_redis(selection):
+    if can_share and needs_only_redis(selection):
         found = (
             _live_rows(selection, user_id) if around is None else _live_around((selection, around), user_id)
         )
@@ -191,22 +191,30 @@ def _live_rows(selection: Selection, wanted: list[str]) -> _Players:
 
 @Batchers
 def _live_around(question: tuple[Selection, int], wanted: list[str]) -> _Players:
-    def take(user_ids: list[str], ranking: LiveRanking | PublishedRanking) -> RankedRows:
-        return (
-            ranking.around_each(user_ids, reach) if isinstance(ranking, LiveRanking) else RankedRows(0, 0, [])
-        )
+    selection, reach = question
+    found = read_parts(selection, wanted, 2 * reach + 1, lambda live, some: live.around_each(some, reach))
+    return {
+        user_id: (asdict(header), row, part.ahead, part.rows)
+        for user_id, header, part in found
+        for row in part.rows
+        if row.user_id == user_id
+    }
 
-    (selection, reach), players = question, _Players()
-    for user_ids in bulk.chunks(set(wanted), max(SHARED_NEIGHBOURS // (2 * reach + 1), 1)):
-        header, found = read(selection, partial(take, user_ids))
-        fields = asdict(header)
-        players |= {
-            user_id: (fields, row, part.ahead, part.rows)
-            for user_id, part in found.around.items()
-            for row in part.rows
-            if row.user_id == user_id
-        }
-    return players
+
+def read_parts(
+    selection: Selection,
+    wanted: list[str],
+    rows_each: int,
+    take: Callable[[LiveRanking, list[str]], RankedRows],
+) -> Iterator[tuple[str, RankingHeader, RankedRows]]:
+    """Some rows for each of several players, in few scripts. Nothing if the window is published."""
+
+    def take_if_live(user_ids: list[str], ranking: LiveRanking | PublishedRanking) -> RankedRows:
+        return take(ranking, user_ids) if isinstance(ranking, LiveRanking) else RankedRows(0, 0, [])
+
+    for user_ids in bulk.chunks(set(wanted), max(SHARED_PART_ROWS // rows_each, 1)):
+        header, found = read(selection, partial(take_if_live, user_ids))
+        yield from ((user_id, header, part) for user_id, part in found.parts.items())
 
 
 def lookup(selection: Selection, user_ids: Sequence[str]) -> Group:

@@ -107,8 +107,17 @@ class RankedRows(Struct, Generic[AnyRow], gc=False):
     """Whether it is sure that no id which was asked about and is missing was merged."""
     shown_as: dict[str, str] = {}
     """For an id that was asked about, the other id of that player under which their row is."""
-    around: "dict[str, RankedRows]" = {}
-    """If several players' neighbours were asked for: which of the rows are around each."""
+    parts: "dict[str, RankedRows]" = {}
+    """If one read has served several players: which of the rows are for each."""
+    group: tuple[int, int] = (0, 0)
+    """The tier and number, if the rows are a league's group."""
+
+    @classmethod
+    def of_parts(cls, parts: "dict[str, RankedRows]") -> "RankedRows":
+        first = next(iter(parts.values()), cls(0, 0, []))
+        rows = [row for part in parts.values() for row in part.rows]
+        named = all(part.named for part in parts.values())
+        return cls(first.computed_through, first.total, rows, named=named, parts=parts)
 
 
 class Histogram(Struct, gc=False):

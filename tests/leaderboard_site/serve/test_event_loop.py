@@ -108,6 +108,22 @@ def test_reads_that_wait_together_get_the_answers_that_they_would_alone(api, wor
     assert replies == [(each.status, each.json) for each in alone]
 
 
+def test_league_groups_that_are_read_together_are_each_their_players_own(api, work, caller, round_trips):
+    api.create_board("cup", league={"size": 3, "tiers": ["bronze", "silver"], "promote": 1})
+    users = [f"p{number}" for number in range(8)]  # two full groups, which Redis caches, and one that is not
+    for points, user in enumerate(users):
+        api.submit(user, points // 2, "cup", name=user.upper()).expect(201)
+    work()
+    paths = [f"/v1/boards/cup/league/{user}" for user in (*users, "p0", "nobody")]
+    alone = [(each.status, each.json) for each in map(api.get, paths)]
+
+    assert caller.together(*((path,) for path in paths)) == alone
+    assert all(row["name"] == row["user_id"].upper() for _, group in alone[:-1] for row in group["items"])
+    round_trips.clear()
+    assert caller.together(*((path,) for path in paths[:6])) == alone[:6]
+    assert [len(each) for each in round_trips if each[0][1] == scripts.CACHED_GROUPS.sha] == [1]
+
+
 def test_probes_are_answered(caller):
     assert [status for status, _ in caller.together(("/healthz",), ("/readyz",))] == [200, 200]
 

@@ -1,22 +1,2 @@
--- Finds players of this partition, and counts who is ahead of rows from others.
--- args:  users; foreign, a list of [key, member]; profiles; catalog
--- reply: a `LookupReply` of live/read_replies.py, and the profiles
-local places, users, ahead_of_foreign = {}, {}, {}
--- Without details or dense ranks, a rank is one count, from the key in the digits that Redis gave.
-local keys = not (detailed or dense) and args.users[1] and call('ZMSCORE', ranking.scores, unpack(args.users))
-for index, user in ipairs(args.users) do
-  local place
-  if keys then
-    place = keys[index] and {tonumber(keys[index]), user, call('ZCOUNT', ranking.scores, '-inf', '(' .. keys[index])}
-  else
-    place = place_of(ranking, user)
-  end
-  if place then
-    places[#places + 1], users[#users + 1] = place, user
-  end
-end
-for index, row in ipairs(args.foreign) do
-  ahead_of_foreign[index] = count_ahead(ranking, row[1], row[2])
-end
-local is_complete = #users == #args.users or none_merged()
-return with_profiles({head, total, places, ahead_of_foreign, deciding_events(users), is_complete}, users)
+-- args: users and foreign, as `look_up` takes them; profiles; catalog
+return look_up(args.users, args.foreign)
