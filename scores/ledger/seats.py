@@ -119,12 +119,11 @@ def step_after(seat: Seat) -> int:
 def write_moves(board: BoardRules, league: League, draft: Version, ranking_pk: int) -> None:
     """Once the window's seating is closed, and the draft's standings are written."""
     rank = "DENSE_RANK" if board.ties == "dense" else "RANK"
-    place = f"MIN(o.place) FROM {{}} scores_standing o {bulk.by_index('standing_by_player')}"
-    own = f"SELECT {place.format('')} WHERE o.ranking_id = {ranking_pk} AND o.player_id = s.player_id"
+    by_player = bulk.by_index("standing_by_player")
     # A seat may have changed hands in a merge since the draft's snapshot.
-    merged = f"players_player m {bulk.by_index('player_by_merged_into')} {bulk.join_in_order()}"
     of_merged = (
-        f"SELECT {place.format(merged)}"
+        f"SELECT MIN(o.place) FROM players_player m {bulk.by_index('player_by_merged_into')}"
+        f" {bulk.join_in_order()} scores_standing o {by_player}"
         f" ON o.ranking_id = {ranking_pk} AND o.player_id = m.id WHERE m.merged_into_id = s.player_id"
     )
     statement = (
@@ -132,8 +131,10 @@ def write_moves(board: BoardRules, league: League, draft: Version, ranking_pk: i
         f" SELECT {draft.pk}, player_id, CASE WHEN group_rank <= {league.promote} THEN 1 ELSE -1 END FROM"
         f" (SELECT s.player_id, t.score,"
         f" {rank}() OVER (PARTITION BY s.`group` ORDER BY t.`rank`) AS group_rank"
-        f" FROM scores_seat s {bulk.by_index('seat_by_group')} {bulk.join_in_order()} scores_standing t"
-        f" ON t.ranking_id = {ranking_pk} AND t.place = COALESCE(({own}), ({of_merged}))"
+        f" FROM scores_seat s {bulk.by_index('seat_by_group')} LEFT JOIN scores_standing own {by_player}"
+        f" ON own.ranking_id = {ranking_pk} AND own.player_id = s.player_id"
+        f" {bulk.join_in_order()} scores_standing t"
+        f" ON t.ranking_id = {ranking_pk} AND t.place = COALESCE(own.place, ({of_merged}))"
         f" WHERE s.window_id = {draft.window_id} AND s.`group` > %s AND s.`group` <= %s) AS ranked"
         f" WHERE group_rank <= {league.promote}{' AND score > 0' * board.promotes_only_scorers}"
         f" OR group_rank > {league.size - league.relegate}"
