@@ -89,10 +89,14 @@ def of_import(board: BoardRules, number: int) -> QuerySet[Event]:
 
 def revoked_for_good(event_pks: Iterable[int]) -> set[int]:
     """Those of these whose import was undone. It may have been imported again, so they would count twice."""
-    if not Correction.objects.filter(undoes_import__isnull=False).exists():  # on most services, for good
-        return set()
-    undone = CorrectedEvent.of_undone_imports().values_list("event", flat=True)
-    return {pk for pks in bulk.chunks(event_pks, bulk.IN_LIST_SIZE) for pk in undone.filter(event__in=pks)}
+    # Left to itself, a planner may read all of an undone import's events for each list.
+    query = (
+        f"SELECT e.event_id FROM scores_correctedevent e {bulk.by_index('corrected_by_event')}"
+        f" {bulk.join_in_order()} scores_correction c ON c.id = e.correction_id"
+        " WHERE c.undoes_import IS NOT NULL AND e.event_id IN ({})"
+    )
+    has_any = Correction.objects.filter(undoes_import__isnull=False).exists()
+    return {pk for (pk,) in bulk.select_in(query, event_pks)} if has_any else set()
 
 
 def any_changed_by(events: QuerySet[Event], corrections: QuerySet) -> bool:
