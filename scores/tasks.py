@@ -4,7 +4,6 @@ A task takes plain ids or tags, and may run late, twice, or beside itself.
 """
 
 import math
-from contextlib import suppress
 from typing import Any
 
 from celery import shared_task
@@ -35,7 +34,9 @@ from scores.webhooks import delivery, expiry
 from stores import bulk, clock
 
 TURN_SECONDS = 1
-"""After this long a task gives up its thread, and a later message continues it."""
+"""After this long a task gives up its thread, and the next tick continues it."""
+COMBINING_SECONDS = 60
+"""Each turn ends in a wait for the next tick, which a large recount can ill afford."""
 PERSIST_SHARES = 4
 ACTIVITY_KEPT = 8 * DAY
 
@@ -112,10 +113,7 @@ def fold_totals() -> None:
 @periodic("jobs", once_if(pending.boards_due))
 def combine_boards() -> None:
     with leases.hold("combine boards"):
-        has_more = combine.combine_due_boards(TURN_SECONDS)
-    if has_more:  # a large recount can ill afford to wait for each tick
-        with suppress(*ticks.BROKER_ERRORS):
-            combine_boards.send_work()
+        combine.combine_due_boards(COMBINING_SECONDS)
 
 
 @periodic("jobs", mend_totals.boards_due)

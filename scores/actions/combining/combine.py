@@ -22,21 +22,14 @@ ATTEMPTS = 50
 MANY_PLAYERS = 2_000
 
 
-def combine_due_boards(seconds: float = math.inf) -> bool:
-    """A step of each in turn. One that fails on a board's data sets that board aside.
-
-    Returns whether it was getting on when the time ran out.
-    """
+def combine_due_boards(seconds: float = math.inf) -> None:
+    """A step of each in turn. One that fails on a board's data sets that board aside."""
     deadline = time.monotonic() + seconds
-    while True:
-        due, has_stepped = pending.boards_due(), False
+    while due := pending.boards_due():
         random.shuffle(due)  # so that none is always left for the next turn
-        for board_pk in due:
-            has_stepped |= _try_step(board_pk)
-            if time.monotonic() > deadline:
-                return has_stepped
-        if not has_stepped:
-            return False
+        stepped = [_try_step(board_pk) for board_pk in due if time.monotonic() < deadline]
+        if not any(stepped):
+            return
 
 
 def compute_again(board: BoardRules) -> None:

@@ -42,13 +42,15 @@ def cached_group(selection: Selection, user_id: str) -> LeagueGroup | None:
     """The player's, from Redis alone. Requests that differ only in the player share one read."""
     can_share = rankings.needs_only_redis(selection)
     found = _shared_groups(selection, user_id) if can_share else _cached_groups(selection, [user_id])
-    return found.get(user_id)
+    if user_id not in found:
+        return None
+    header, part = found[user_id]
+    return _describe(selection.board, header, *part.group, part)
 
 
-def _cached_groups(selection: Selection, user_ids: list[str]) -> dict[str, LeagueGroup]:
-    board = selection.board
-    found = rankings.read_parts(selection, user_ids, league_of(board).size, LiveRanking.cached_groups)
-    return {user_id: _describe(board, header, *part.group, part) for user_id, header, part in found}
+def _cached_groups(selection: Selection, user_ids: list[str]) -> dict[str, tuple[RankingHeader, RankedRows]]:
+    size = league_of(selection.board).size
+    return rankings.read_parts(selection, user_ids, size, LiveRanking.cached_groups)
 
 
 _shared_groups = Batchers(_cached_groups)

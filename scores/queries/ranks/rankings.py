@@ -1,6 +1,6 @@
 """Every read of a ranking, live or final, in the shapes that the API returns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from operator import methodcaller
 from typing import Any, NamedTuple, TypeVar
@@ -195,7 +195,7 @@ def _live_around(question: tuple[Selection, int], wanted: list[str]) -> _Players
     found = read_parts(selection, wanted, 2 * reach + 1, lambda live, some: live.around_each(some, reach))
     return {
         user_id: (asdict(header), row, part.ahead, part.rows)
-        for user_id, header, part in found
+        for user_id, (header, part) in found.items()
         for row in part.rows
         if row.user_id == user_id
     }
@@ -206,15 +206,17 @@ def read_parts(
     wanted: list[str],
     rows_each: int,
     take: Callable[[LiveRanking, list[str]], RankedRows],
-) -> Iterator[tuple[str, RankingHeader, RankedRows]]:
+) -> dict[str, tuple[RankingHeader, RankedRows]]:
     """Some rows for each of several players, in few scripts. Nothing if the window is published."""
 
     def take_if_live(user_ids: list[str], ranking: LiveRanking | PublishedRanking) -> RankedRows:
         return take(ranking, user_ids) if isinstance(ranking, LiveRanking) else RankedRows(0, 0, [])
 
+    parts = {}
     for user_ids in bulk.chunks(set(wanted), max(SHARED_PART_ROWS // rows_each, 1)):
         header, found = read(selection, partial(take_if_live, user_ids))
-        yield from ((user_id, header, part) for user_id, part in found.parts.items())
+        parts |= {user_id: (header, part) for user_id, part in found.parts.items()}
+    return parts
 
 
 def lookup(selection: Selection, user_ids: Sequence[str]) -> Group:

@@ -1,11 +1,7 @@
-from unittest.mock import patch
-
 import pytest
 from django.core.management import CommandError
 from django.db.models import F
-from redis import RedisError
 
-from scores import tasks
 from scores.actions.combining import combine
 from scores.actions.finish_restore import finish_restore
 from scores.actions.publishing import schedule
@@ -79,23 +75,6 @@ def test_a_total_time_needs_every_track(api, work, monkeypatch):
     score(api, {"a": 1}, "track-1")
     work()
     assert (Placing.objects.count(), pending.boards_with_work()) == (0, set())
-
-
-def test_a_turn_that_runs_out_has_taken_a_step_and_sends_for_the_next(api, work, monkeypatch):
-    score(api, {f"p{number}": number for number in range(6)})
-    work()
-    for name, value in {"STEP_PLAYERS": 2, "FEWEST_PER_LIST": 2, "STEP_SECONDS": 0}.items():
-        monkeypatch.setattr(step, name, value)
-    monkeypatch.setattr(boards, "FILLING_SECONDS", 0)
-    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)
-    api.create_board("large", sources={"boards": ["main"]})
-    combined = Total.objects.filter(board__slug="large")
-
-    with patch.object(tasks.combine_boards, "apply_async", side_effect=RedisError) as sending:
-        counts = [(tasks.combine_boards.run(), combined.count())[1] for _ in range(5)]
-
-    assert counts == [2, 4, 6, 6, 6]
-    assert sending.call_count == 3
 
 
 def test_a_new_board_is_not_read_before_it_is_whole(api, work, monkeypatch):
