@@ -212,7 +212,7 @@ def read_parts(
     def take_if_live(user_ids: list[str], ranking: LiveRanking | PublishedRanking) -> RankedRows:
         return take(ranking, user_ids) if isinstance(ranking, LiveRanking) else RankedRows(0, 0, [])
 
-    parts = {}
+    parts: dict[str, tuple[RankingHeader, RankedRows]] = {}
     for user_ids in bulk.chunks(set(wanted), max(SHARED_PART_ROWS // rows_each, 1)):
         header, found = read(selection, partial(take_if_live, user_ids))
         parts |= {user_id: (header, part) for user_id, part in found.parts.items()}
